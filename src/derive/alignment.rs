@@ -1,7 +1,7 @@
 //! Which old item of a list each new one was.
 
 use foldhash::HashSet;
-use krm_fn::yaml::{Item, NodeRef};
+use krm_fn::yaml::{Node, NodeRef};
 
 use super::matching::{Matching, Side, Traits};
 use crate::patch::{Finder, Found, ItemKey, part_of};
@@ -42,13 +42,13 @@ impl<'n> Alignment<'n> {
     /// Pairs each new item with the single one that it would be merged into, such as a port of the same name.
     pub fn pair_as_merged(&mut self, key: ItemKey<'_>) {
         let (olds, news) = (self.matching.singles(Side::Old), self.matching.singles(Side::New));
-        let items: Vec<_> = olds.iter().map(|&index| Item::from(self.old[index])).collect();
-        let mut finder = Finder::new(key, items.len(), news.len());
+        let items = Node::list_of(olds.iter().map(|&index| self.old[index]));
+        let mut finder = Finder::new(key, olds.len());
         for new in news {
-            if let Found::Items(found) = finder.find(&items, self.new[new])
+            if let Found::Items(found) = finder.find(items.view(), self.new[new])
                 && let [found] = found[..]
             {
-                finder.remove(found);
+                finder.gone.insert(found);
                 self.matching.join(olds[found], new);
             }
         }

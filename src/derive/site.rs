@@ -5,7 +5,7 @@ use krm_fn::yaml::{Node, NodeRef};
 
 use crate::patch::{Body, Budget, Editor, ItemKey, Options, PatchType, Setting, Verdict};
 use crate::problem::{Fault, Problem, Secrecy, ValueFault};
-use crate::schema::Place;
+use crate::schema::{Identity, Place};
 
 const ITEM: &str = "*";
 
@@ -41,8 +41,8 @@ impl<'a> Site<'a> {
     /// What tells the items of the list here apart, and where they stand.
     pub fn list<'n>(&self, old: NodeRef<'n>, new: NodeRef<'n>) -> (ItemKey<'a>, Self) {
         let field = self.keys.last().copied().unwrap_or_default();
-        let schema = self.place.list(field, old.items(), new.items());
-        (ItemKey::of(&schema, field, old.items()), self.step(ITEM, schema.items))
+        let schema = self.place.list(field, Some(old), new.items());
+        (ItemKey::of(&schema, || Identity::of_list(field, old)), self.step(ITEM, schema.items))
     }
 
     /// The root of the document that the string here holds.

@@ -7,7 +7,6 @@ use krm_fn::yaml::{Node, NodeRef};
 
 use super::budget::Budget;
 use super::event::{Event, EventKind};
-use super::json::SelectorIndex;
 use super::merge_key::MergeKey;
 use super::options::Options;
 use super::pairing;
@@ -55,7 +54,6 @@ pub(crate) struct Editor<'a> {
     pub(super) operation: Option<Node>,
     /// How many scalars have been given another spelling than the patch's.
     pub(super) respelt_scalars: usize,
-    pub(super) selector_index: SelectorIndex,
     /// While a new value is put together, the steps of that are no changes to the resource.
     is_drafting: bool,
 }
@@ -73,7 +71,6 @@ impl<'a> Editor<'a> {
             protects_header: true,
             operation: None,
             respelt_scalars: 0,
-            selector_index: SelectorIndex::default(),
             is_drafting: false,
         }
     }
@@ -205,17 +202,17 @@ impl<'a> Editor<'a> {
     pub(super) fn list_schema<'n>(
         &self,
         place: Place<'a>,
-        base: impl Iterator<Item = NodeRef<'n>> + Clone,
+        base: Option<NodeRef<'n>>,
         patch: &[NodeRef<'n>],
     ) -> ListSchema<'a> {
-        let mut schema = place.list(self.field_name(), base.clone(), patch.iter().copied());
+        let mut schema = place.list(self.field_name(), base, patch.iter().copied());
         // A pod template is read as the built-in type, but Knative's may still have one container with no name.
         let is_lone_and_nameless = |items: &mut dyn Iterator<Item = NodeRef<'n>>| {
             items.map(|item| item.is_map() && item.get("name").is_none()).eq([true])
         };
         if !self.setting.start.is_empty()
             && schema.items.is_container()
-            && is_lone_and_nameless(&mut { base })
+            && is_lone_and_nameless(&mut base.into_iter().flat_map(NodeRef::items))
             && is_lone_and_nameless(&mut patch.iter().copied())
         {
             schema.key = Some((DeclaredKey::LoneContainer, KeyOrigin::Shape));

@@ -11,7 +11,7 @@ use crate::schema::Identity;
 /// What `old`, the value under `field`, has and `new` lacks.
 pub(super) fn lost(old: NodeRef<'_>, new: NodeRef<'_>, field: &str) -> Named {
     let mut search = Search::default();
-    if old.is_list() && Identity::of(field, old.items()).is_none() {
+    if old.is_list() && Identity::of_list(field, old).is_none() {
         search.in_plain_list(old, new);
     } else {
         search.in_value(old, new, field);
@@ -54,7 +54,7 @@ impl Search {
 
     fn in_value(&mut self, old: NodeRef<'_>, new: NodeRef<'_>, field: &str) {
         old.fields().for_each(|(key, value)| self.compare(key, value, new.get(key)));
-        if let Some(identity) = Identity::of(field, old.items()) {
+        if let Some(identity) = Identity::of_list(field, old) {
             let key = ItemKey::Identity(identity);
             let new: Vec<_> = new.items().collect();
             for (index, (item, position)) in old.items().zip(counterparts(identity, old, &new)).enumerate() {

@@ -3,6 +3,7 @@
 mod budget;
 mod editor;
 mod event;
+mod finder;
 mod item_key;
 mod json;
 mod loss;
@@ -19,7 +20,8 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 pub(crate) use budget::Budget;
 pub(crate) use editor::{Editor, Findings, Numbers, Setting};
 pub(crate) use event::{Event, EventKind, ListBasis};
-pub(crate) use item_key::{Finder, Found, ItemKey, item_label, part_of};
+pub(crate) use finder::{Finder, Found};
+pub(crate) use item_key::{ItemKey, item_label, part_of};
 pub(crate) use json::{ListStep, Operation, Pointer, Purpose, Read, Selector, Syntax, stable_spelling};
 pub(crate) use merge_key::MergeKey;
 pub(crate) use options::{Options, PatchType};

@@ -3,15 +3,16 @@
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
-use krm_fn::yaml::{Item, Node, NodeRef};
+use krm_fn::yaml::{Node, NodeRef};
 
-use super::item_key::{Finder, Found, ItemKey};
+use super::finder::{Finder, Found};
+use super::item_key::ItemKey;
 use crate::schema::Identity;
 
 /// For each item of `old`, the place in `new` of the one that stands for it.
 pub(super) fn counterparts(identity: &'static Identity, old: NodeRef<'_>, new: &[NodeRef<'_>]) -> Vec<Option<usize>> {
-    let items: Vec<_> = old.items().map(Item::from).collect();
-    let mut finder = Finder::new(ItemKey::Identity(identity), items.len(), new.len());
+    let items: Vec<_> = old.items().collect();
+    let mut finder = Finder::new(ItemKey::Identity(identity), items.len());
     let mut paired = vec![None; items.len()];
     let mut by_value: HashMap<_, VecDeque<_>> = HashMap::default();
     old.items().enumerate().for_each(|(index, item)| by_value.entry(item).or_default().push_back(index));
@@ -21,22 +22,21 @@ pub(super) fn counterparts(identity: &'static Identity, old: NodeRef<'_>, new: &
     for likeness in [Likeness::Equal, Likeness::KeepsEveryKey, Likeness::SameIdentity] {
         open.retain(|&position| {
             let item = new[position];
-            let keeps_every_key =
-                |&index: &usize| items[index].value.view().fields().all(|(key, _)| item.get(key).is_some());
+            let keeps_every_key = |&index: &usize| items[index].fields().all(|(key, _)| item.get(key).is_some());
             let found = match likeness {
                 Likeness::Equal => by_value.get_mut(&item).and_then(VecDeque::pop_front),
-                _ => match finder.find(&items, item) {
+                _ => match finder.find(old, item) {
                     Found::Items(fits) | Found::Ambiguous(fits) if likeness == Likeness::SameIdentity => {
                         fits.first().copied()
                     }
                     Found::Items(fits) | Found::Ambiguous(fits) => fits
                         .into_iter()
                         .filter(keeps_every_key)
-                        .max_by_key(|&index| (items[index].value.view().len(), std::cmp::Reverse(index))),
+                        .max_by_key(|&index| (items[index].len(), std::cmp::Reverse(index))),
                     Found::Nothing => None,
                 },
             };
-            found.inspect(|&index| finder.remove(index)).map(|index| paired[index] = Some(position)).is_none()
+            found.inspect(|&index| _ = finder.gone.insert(index)).map(|index| paired[index] = Some(position)).is_none()
         });
     }
     // Items that lack the identity pair up in order.
@@ -59,7 +59,7 @@ pub(super) fn assign(old: &mut Node, new: NodeRef<'_>, field: &str) {
     for (key, value) in new.fields().filter(|(_, value)| !value.is_empty()) {
         old.edit(key, |old| assign(old, value, key));
     }
-    if let Some(identity) = Identity::of(field, old.view().items()) {
+    if let Some(identity) = Identity::of_list(field, old.view()) {
         let items: Vec<_> = new.items().collect();
         for (index, position) in counterparts(identity, old.view(), &items).into_iter().enumerate() {
             position.and_then(|position| old.edit_item(index, |item| assign(item, items[position], "")));

@@ -48,8 +48,8 @@ impl<'a> Editor<'a> {
         place: Place<'a>,
         old: Option<NodeRef<'_>>,
     ) -> Vec<Node> {
-        let schema = place.list(self.field_name(), [].into_iter(), items.iter().copied());
-        let key = ItemKey::of(&schema, self.field_name(), items.iter().copied());
+        let schema = place.list(self.field_name(), None, items.iter().copied());
+        let key = ItemKey::of(&schema, || Identity::of(self.field_name(), items.iter().copied()));
         let old_items: Vec<_> = old.into_iter().flat_map(NodeRef::items).collect();
         let mut before: Vec<_> = (0..items.len()).map(|index| old_items.get(index).copied()).collect();
         if let Some((identity, old)) = Identity::of(self.field_name(), old_items.iter().copied()).zip(old) {

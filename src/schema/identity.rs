@@ -42,12 +42,20 @@ const IDENTITIES: &[Identity] = &[
 impl Identity {
     /// The first identity that fits the list's field name and that some item has.
     pub fn of<'a>(field: &str, items: impl Iterator<Item = NodeRef<'a>> + Clone) -> Option<&'static Self> {
-        let fits_name = |identity: &&Self| match identity.lists {
+        Self::for_field(field).find(|identity| items.clone().any(|item| identity.is_held_by(item)))
+    }
+
+    /// The same for all items of a list, without reading a long one again for each patch.
+    pub fn of_list(field: &str, list: NodeRef<'_>) -> Option<&'static Self> {
+        Self::for_field(field).find(|identity| list.any_item(("has", identity.parts), |item| identity.is_held_by(item)))
+    }
+
+    fn for_field(field: &str) -> impl Iterator<Item = &'static Self> {
+        IDENTITIES.iter().filter(move |identity| match identity.lists {
             Lists::Named(names) => names.contains(&field),
             Lists::EndingIn(ending) => name_ends_in(field, ending),
             Lists::Any => true,
-        };
-        IDENTITIES.iter().filter(fits_name).find(|identity| items.clone().any(|item| identity.is_held_by(item)))
+        })
     }
 
     pub fn is_held_by(&self, item: NodeRef<'_>) -> bool {

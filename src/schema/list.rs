@@ -1,5 +1,7 @@
 //! Which key a list has: a schema's, or that of the Kubernetes shape which it has.
 
+use std::hash::Hash;
+
 use krm_fn::yaml::NodeRef;
 
 use super::place::{KeyOrigin, KindClass, Layer, Place};
@@ -34,7 +36,7 @@ impl<'a> Place<'a> {
     pub fn list<'n>(
         self,
         field: &str,
-        base: impl Iterator<Item = NodeRef<'n>> + Clone,
+        base: Option<NodeRef<'n>>,
         patch: impl Iterator<Item = NodeRef<'n>> + Clone,
     ) -> ListSchema<'a> {
         let declared = self.declared_key();
@@ -45,14 +47,16 @@ impl<'a> Place<'a> {
         if by_schema.items.first().is_some_and(|layer| matches!(layer.origin, KeyOrigin::BuiltIn | KeyOrigin::Shape)) {
             return by_schema;
         }
-        let all = base.clone().chain(patch.clone());
-        if let Some(model) = self.shape_named(field).filter(|model| model.holds_only_fields_of(all.clone())) {
+        let all = AllItems { base, patch };
+        if let Some(model) = self.shape_named(field).filter(|model| model.holds_only_fields_of(&all)) {
             let (items, shape_key) = (model.step(Layer::item), model.declared_key());
-            let is_lone = items.is_container() && base.count() <= 1 && patch.map(|item| item.get("name")).eq([None]);
+            let is_lone = items.is_container()
+                && base.is_none_or(|base| base.len() <= 1)
+                && all.patch.clone().map(|item| item.get("name")).eq([None]);
             let key = match declared {
                 _ if is_lone => Some((DeclaredKey::LoneContainer, KeyOrigin::Shape)),
                 Some((key, _)) => declared.filter(|_| shape_key.is_some_and(|(shape_key, _)| shape_key == key)),
-                None => shape_key.filter(|(key, _)| key.is_held_by(all.clone())),
+                None => shape_key.filter(|(key, _)| key.is_held_by(&all)),
             };
             if key.is_some() {
                 return ListSchema { key, items, placement };
@@ -61,7 +65,7 @@ impl<'a> Place<'a> {
         // Tekton's steps are containers with more fields.
         let is_steps = declared.is_none() && self.class == KindClass::Tekton && matches!(field, "steps" | "sidecars");
         let as_containers = is_steps.then(|| self.shape_named("containers")).flatten().and_then(|model| {
-            let key = model.declared_key().filter(|(key, _)| key.is_held_by(all))?;
+            let key = model.declared_key().filter(|(key, _)| key.is_held_by(&all))?;
             Some(ListSchema { key: Some(key), items: model.step(Layer::item), placement })
         });
         as_containers.unwrap_or(by_schema)
@@ -81,18 +85,31 @@ impl<'a> Place<'a> {
     }
 
     /// Whether each item is a map of only the fields that this list's items have, and directives.
-    fn holds_only_fields_of<'n>(self, mut items: impl Iterator<Item = NodeRef<'n>>) -> bool {
-        self.first().and_then(Layer::item).and_then(Layer::object).is_some_and(|(_, fields)| {
+    fn holds_only_fields_of<'n>(self, items: &AllItems<'n, impl Iterator<Item = NodeRef<'n>> + Clone>) -> bool {
+        self.first().and_then(Layer::item).and_then(Layer::object).is_some_and(|(type_name, fields)| {
             let is_known = |(name, _): (&str, _)| name.starts_with('$') || fields.contains_key(name);
-            items.all(|item| item.is_map() && item.fields().all(is_known))
+            items.pass(("is no", type_name), |item| item.is_map() && item.fields().all(is_known))
         })
     }
 }
 
 impl DeclaredKey<'_> {
     /// Whether each item states the key's first field.
-    fn is_held_by<'n>(self, mut items: impl Iterator<Item = NodeRef<'n>>) -> bool {
+    fn is_held_by<'n>(self, items: &AllItems<'n, impl Iterator<Item = NodeRef<'n>> + Clone>) -> bool {
         let Self::Fields([first, ..]) = self else { return true };
-        items.all(|item| item.get(first).and_then(NodeRef::as_text).is_some())
+        items.pass(("lacks", first), |item| item.get(first).and_then(NodeRef::as_text).is_some())
+    }
+}
+
+/// The items that a list has, and those that a patch brings.
+struct AllItems<'n, I> {
+    base: Option<NodeRef<'n>>,
+    patch: I,
+}
+
+impl<'n, I: Iterator<Item = NodeRef<'n>> + Clone> AllItems<'n, I> {
+    /// `failure` names what it is to fail the test.
+    fn pass(&self, failure: impl Hash, test: impl Fn(NodeRef<'n>) -> bool) -> bool {
+        self.patch.clone().all(&test) && !self.base.is_some_and(|base| base.any_item(failure, |item| !test(item)))
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::list::List;
 use super::map::Map;
-use super::node::{Item, List, Node, Repr};
+use super::node::{Item, Node, Repr};
 use super::view::NodeRef;
 
 impl Node {
@@ -57,7 +58,7 @@ impl Node {
     /// Runs `change` on an item of a list, if there is one.
     pub fn edit_item<R>(&mut self, index: usize, change: impl FnOnce(&mut Node) -> R) -> Option<R> {
         if let Repr::List(list) = &mut self.0 {
-            return Some(change(&mut Arc::make_mut(list).items.get_mut(index)?.value));
+            return Some(change(&mut Arc::make_mut(list).get_mut(index)?.value));
         }
         let (result, changed) = change_copy(self.view().item(index)?, change);
         if let Some(child) = changed {
@@ -67,25 +68,33 @@ impl Node {
     }
 
     /// Runs `change` on the items of a list. A node that is not a list becomes one.
+    ///
+    /// This takes time in the length of the list, which the methods for one item do not.
     pub fn edit_items<R>(&mut self, change: impl FnOnce(&mut Vec<Item>) -> R) -> R {
-        if let Repr::List(list) = &mut self.0 {
-            return change(&mut Arc::make_mut(list).items);
-        }
-        let origin = self.as_parsed().filter(|_| self.view().is_list());
-        let written = || origin.into_iter().flat_map(|list| list.resolved().children());
-        let mut items = Vec::with_capacity(origin.map_or(0, |_| self.view().len()));
-        items.extend(written().map(Item::parsed));
-        let result = change(&mut items);
-        let is_as_written = origin.is_some() && items.iter().map(|item| item.value.as_parsed()).eq(written().map(Some));
-        if !is_as_written {
-            *self = Self(Repr::List(Arc::new(List { items, origin: origin.map(Self::parsed) })));
+        let written = self.as_parsed().filter(|_| self.view().is_list()).map(Self::parsed);
+        let result = self.with_list(|list| change(list.items_mut()));
+        let is_as_written =
+            |written: &Node| self.view().items().map(NodeRef::parsed).eq(written.view().items().map(NodeRef::parsed));
+        if let Some(written) = written.filter(is_as_written) {
+            *self = written;
         }
         result
     }
 
+    /// Adds an item at a position of a list, or last if that is past the end. A node that is not a list becomes one.
+    pub fn insert_item(&mut self, index: usize, item: impl Into<Item>) {
+        self.with_list(|list| list.insert(index, item.into()));
+    }
+
     /// Adds an item to the end of a list. A node that is not a list becomes one.
     pub fn push(&mut self, value: impl Into<Node>) {
-        self.edit_items(|items| items.push(value.into().into()));
+        self.insert_item(usize::MAX, value.into());
+    }
+
+    /// Removes an item of a list, and returns it with its comments.
+    pub fn remove_item(&mut self, index: usize) -> Option<Item> {
+        self.view().item(index)?;
+        self.with_list(|list| list.remove(index))
     }
 
     /// Makes this node equal to `value`, keeping the text of every field and item that is already right.
@@ -126,6 +135,16 @@ impl Node {
         let mut map = self.as_parsed().filter(|_| self.view().is_map()).map(Map::thaw).unwrap_or_default();
         let result = change(&mut map);
         *self = Self(Repr::Map(Arc::new(map)));
+        result
+    }
+
+    fn with_list<R>(&mut self, change: impl FnOnce(&mut List) -> R) -> R {
+        if let Repr::List(list) = &mut self.0 {
+            return change(Arc::make_mut(list));
+        }
+        let mut list = self.as_parsed().filter(|_| self.view().is_list()).map(List::thaw).unwrap_or_default();
+        let result = change(&mut list);
+        *self = Self(Repr::List(Arc::new(list)));
         result
     }
 }

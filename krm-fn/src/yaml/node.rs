@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::list::List;
 use super::source::{Parsed, Source};
 
 /// A YAML value. Read it through [`Node::view`].
@@ -29,12 +30,6 @@ pub(super) enum Spelling {
 pub(super) struct Scalar {
     pub text: Box<str>,
     pub spelling: Spelling,
-    pub origin: Option<Node>,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct List {
-    pub items: Vec<Item>,
     pub origin: Option<Node>,
 }
 
@@ -90,7 +85,7 @@ impl Node {
 
     /// A list of these values.
     pub fn list_of(values: impl IntoIterator<Item = impl Into<Item>>) -> Self {
-        Self(Repr::List(Arc::new(List { items: values.into_iter().map(Into::into).collect(), origin: None })))
+        Self(Repr::List(Arc::new(List::new(values.into_iter().map(Into::into).collect()))))
     }
 
     /// Whether both are one node in memory. Unlike `==` this costs nothing, and an edit that changed nothing keeps it.

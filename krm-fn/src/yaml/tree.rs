@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
+use super::index::Indexes;
+
 /// A map or list with more entries than this is searched through a table.
 pub(super) const WIDE: usize = 32;
 
@@ -98,11 +100,13 @@ pub(super) struct Properties {
 
 /// The items of a wide list, or the keys that count in a map that is wide, repeats a key or uses `<<`, as distances
 /// from the collection.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Table {
     pub in_order: Vec<i32>,
     /// Empty for a list.
     pub by_name: Vec<i32>,
+    /// Empty for a map.
+    pub indexes: Indexes,
 }
 
 /// What stands before a document's content.
@@ -191,12 +195,12 @@ impl Tree {
     pub fn add_table(&mut self, text: &str, collection: usize) {
         let distances = |nodes: &[usize]| nodes.iter().map(|&node| node as i32 - collection as i32).collect();
         let table = if self.nodes[collection].form.is_list() {
-            Table { in_order: distances(&self.children(collection).collect::<Vec<_>>()), by_name: Vec::new() }
+            Table { in_order: distances(&self.children(collection).collect::<Vec<_>>()), ..Table::default() }
         } else {
             let mut keys = self.choose_keys(text, collection);
             let in_order = distances(&keys);
             keys.sort_unstable_by_key(|&key| self.value(text, key));
-            Table { in_order, by_name: distances(&keys) }
+            Table { in_order, by_name: distances(&keys), ..Table::default() }
         };
         self.tables.insert(collection, table);
         self.nodes[collection].marks |= Marks::TABLE;

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::slice;
 
+use super::list::List;
 use super::map::Entry;
-use super::node::{Item, Node, Repr, Spelling};
+use super::node::{Node, Repr, Spelling};
 use super::quote;
 use super::scalar::{self, Kind};
 use super::source::Parsed;
@@ -186,8 +187,8 @@ impl<'a> NodeRef<'a> {
     pub fn items(self) -> Items<'a> {
         Items(match self.0 {
             View::Parsed(parsed) if self.is_list() => ItemSource::Written(Siblings::within(parsed.resolved())),
-            View::Edited(Node(Repr::List(list))) => ItemSource::Edited(list.items.iter()),
-            _ => ItemSource::Edited([].iter()),
+            View::Edited(Node(Repr::List(list))) => ItemSource::Edited(list, 0),
+            _ => ItemSource::Nothing,
         })
     }
 
@@ -200,7 +201,7 @@ impl<'a> NodeRef<'a> {
     pub fn len(self) -> usize {
         match self.0 {
             View::Edited(Node(Repr::Map(map))) => map.len(),
-            View::Edited(Node(Repr::List(list))) => list.items.len(),
+            View::Edited(Node(Repr::List(list))) => list.len(),
             _ => self.table().map_or_else(|| self.children().count(), |(_, table)| table.in_order.len()),
         }
     }
@@ -227,7 +228,7 @@ impl<'a> NodeRef<'a> {
         keys.find(|key| !key.is(Marks::MERGE_KEY) && map.get(key.value()) != Some(key.map_value())).map(Self::from)
     }
 
-    fn table(self) -> Option<(Parsed<'a>, &'a Table)> {
+    pub(super) fn table(self) -> Option<(Parsed<'a>, &'a Table)> {
         let collection = self.parsed()?.resolved();
         Some((collection, collection.tree().table(collection.index)?))
     }
@@ -322,7 +323,9 @@ pub struct Items<'a>(ItemSource<'a>);
 #[derive(Clone)]
 enum ItemSource<'a> {
     Written(Siblings<'a>),
-    Edited(slice::Iter<'a, Item>),
+    /// With the next position.
+    Edited(&'a List, usize),
+    Nothing,
 }
 
 impl<'a> Iterator for Items<'a> {
@@ -337,7 +340,12 @@ impl<'a> Iterator for Items<'a> {
     fn nth(&mut self, skip: usize) -> Option<Self::Item> {
         match &mut self.0 {
             ItemSource::Written(siblings) => std::iter::from_fn(|| siblings.next()).nth(skip).map(NodeRef::from),
-            ItemSource::Edited(items) => items.nth(skip).map(|item| item.value.view()),
+            ItemSource::Edited(list, next) => {
+                let position = next.saturating_add(skip);
+                *next = position.saturating_add(1);
+                list.get(position).map(|item| item.value.view())
+            }
+            ItemSource::Nothing => None,
         }
     }
 }

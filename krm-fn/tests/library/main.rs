@@ -10,6 +10,7 @@ mod deserialize;
 mod documents;
 mod flow;
 mod limits;
+mod long_lists;
 mod properties;
 mod random;
 mod resource_lists;

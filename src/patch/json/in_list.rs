@@ -1,17 +1,14 @@
 //! One step of a pointer, in a list.
 
 use krm_fn::Host;
-use krm_fn::yaml::{Item, Node, NodeRef};
+use krm_fn::yaml::{Node, NodeRef};
 
 use super::pointer::{ListStep, Selector};
 use super::walk::{Outcome, Stop, Task, Walk};
-use crate::patch::editor::Editor;
-use crate::patch::item_key::{Finder, Found, ItemKey};
-use crate::problem::{JsonFault, OperationFault, PatchFault};
-use crate::schema::{DeclaredKey, ListSchema, Place};
-
-/// How many items are looked at to tell a list's shape, which here only types the value and names the item.
-const SHAPE_SAMPLE: usize = 32;
+use crate::patch::finder::{Finder, Found, positions_of};
+use crate::patch::item_key::ItemKey;
+use crate::problem::{JsonFault, Named, OperationFault, PatchFault};
+use crate::schema::{DeclaredKey, Identity, ListSchema, Place};
 
 impl<'a> Walk<'_, 'a> {
     pub(super) fn in_list(&mut self, index: usize, list: &mut Node, place: Place<'a>) -> Outcome {
@@ -19,7 +16,7 @@ impl<'a> Walk<'_, 'a> {
         let written = self.task.written().filter(|_| is_last).cloned();
         // What is merged into an item need not hold the item's key.
         let whole_item = written.as_ref().filter(|_| !matches!(self.task, Task::Merge(_))).map(Node::view);
-        let schema = self.editor.list_schema(place, list.view().items().take(SHAPE_SAMPLE), whole_item.as_slice());
+        let schema = self.editor.list_schema(place, Some(list.view()), whole_item.as_slice());
         let length = list.view().len();
         let bad_index = || JsonFault::BadIndex { step: text.to_owned(), length };
         let inserts = is_last && matches!(self.task, Task::Add(_) | Task::Carry(_));
@@ -49,7 +46,7 @@ impl<'a> Walk<'_, 'a> {
                 }
                 None => {
                     let item = selector.smallest_item().filter(|_| makes_parent);
-                    let present = || list.view().items().filter_map(|item| selector.seen_in(item)).collect();
+                    let present = || present_in(list.view(), selector);
                     let item = item.ok_or_else(|| {
                         self.missing(JsonFault::SelectorFitsNothing { step: text.to_owned(), present: present() })
                     })?;
@@ -72,30 +69,23 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    fn select(&mut self, selector: Selector<'_>, step: &str, list: NodeRef<'_>) -> Result<Option<usize>, Stop> {
-        let Editor { selector_index, path, findings, .. } = &mut *self.editor;
-        if let Some(position) = selector_index.find(selector, list, path, &findings.events) {
-            return Ok(Some(position));
-        }
-        let mut fitting =
-            list.items().enumerate().filter(|&(_, item)| selector.fits(item)).map(|(position, _)| position);
-        match (fitting.next(), fitting.count()) {
-            (first, 0) => Ok(first),
-            (_, more) => Err(self.failed(JsonFault::SelectorFitsSeveral { step: step.to_owned(), count: more + 1 })),
+    fn select(&self, selector: Selector<'_>, step: &str, list: NodeRef<'_>) -> Result<Option<usize>, Stop> {
+        let fitting = selector.find_in(list);
+        match fitting.len() {
+            0 | 1 => Ok(fitting.first().copied()),
+            count => Err(self.failed(JsonFault::SelectorFitsSeveral { step: step.to_owned(), count })),
         }
     }
 
     fn key_for(&self, schema: &ListSchema<'a>, item: NodeRef<'_>) -> ItemKey<'a> {
-        ItemKey::of(schema, self.editor.field_name(), [item].into_iter())
+        ItemKey::of(schema, || Identity::of(self.editor.field_name(), [item].into_iter()))
     }
 
     fn on_item(&mut self, index: usize, list: &mut Node, position: usize, schema: &ListSchema<'a>) -> Outcome {
         let outcome = list.edit_item(position, |item| self.enter_item(index, item, position, schema));
         if self.is_last(index) && self.removes() {
-            list.edit_items(|items| {
-                items.remove(position);
-                self.editor.findings.items_moved |= position < items.len();
-            });
+            list.remove_item(position);
+            self.editor.findings.items_moved |= position < list.view().len();
         }
         outcome.unwrap_or(Ok(()))
     }
@@ -164,13 +154,11 @@ impl<'a> Walk<'_, 'a> {
     /// Warns of a key that stands twice in a whole list that `add` writes.
     pub(super) fn check_for_duplicates(&mut self, list: NodeRef<'_>, place: Place<'a>) {
         let values: Vec<_> = list.items().collect();
-        let schema = self.editor.list_schema(place, [].into_iter(), &values);
+        let schema = self.editor.list_schema(place, None, &values);
         let Some((key @ DeclaredKey::Fields(_), _)) = schema.key else { return };
-        let (key, items) = (ItemKey::Declared(key), values.iter().map(|&value| Item::from(value)).collect::<Vec<_>>());
-        let mut finder = Finder::new(key, 0, items.len());
+        let key = ItemKey::Declared(key);
         for (position, value) in values.into_iter().enumerate() {
-            finder.base_length = position;
-            if !key.is_missing_in(value) && finder.holds_key_of(&items, value) {
+            if !key.is_missing_in(value) && Finder::new(key, position).holds_key_of(list, value) {
                 return self.warn(JsonFault::AddMakesDuplicate { item: key.label(value, position) });
             }
         }
@@ -190,30 +178,39 @@ impl<'a> Walk<'_, 'a> {
         // kpt renders in place, so the list may hold the map from the last render.
         let is_rendered_again = self.editor.setting.host == Host::KptRender && value.view().is_map();
         let adds_once = self.operation.if_absent || is_rendered_again || matches!(self.task, Task::Merge(_));
-        list.edit_items(|items| {
-            if adds_once && items.iter().any(|item| item.value == value) {
+        if adds_once && !positions_of(list.view(), value.view()).is_empty() {
+            return;
+        }
+        let length = list.view().len();
+        let finder = Finder::new(key, length);
+        let is_there = match key {
+            ItemKey::Declared(DeclaredKey::Fields(_)) => {
+                !key.is_missing_in(value.view()) && finder.holds_key_of(list.view(), value.view())
+            }
+            ItemKey::Identity(_) => {
+                self.operation.if_absent && !matches!(finder.find(list.view(), value.view()), Found::Nothing)
+            }
+            _ => false,
+        };
+        if is_there {
+            if self.operation.if_absent {
                 return;
             }
-            let mut finder = Finder::new(key, items.len(), 1);
-            let is_there = match key {
-                ItemKey::Declared(DeclaredKey::Fields(_)) => {
-                    !key.is_missing_in(value.view()) && finder.holds_key_of(items, value.view())
-                }
-                ItemKey::Identity(_) => {
-                    self.operation.if_absent && !matches!(finder.find(items, value.view()), Found::Nothing)
-                }
-                _ => false,
-            };
-            if is_there {
-                if self.operation.if_absent {
-                    return;
-                }
-                self.warn_of_duplicate(&label);
-            }
-            if self.at_step(&label, |walk| walk.editor.admit(None, &value, walk.pointer.node.view())) {
-                self.editor.findings.items_moved |= position < items.len();
-                items.insert(position, value.into());
-            }
-        });
+            self.warn_of_duplicate(&label);
+        }
+        if self.at_step(&label, |walk| walk.editor.admit(None, &value, walk.pointer.node.view())) {
+            self.editor.findings.items_moved |= position < length;
+            list.insert_item(position, value);
+        }
     }
+}
+
+/// What a selector sees in the items of a list. Beyond the first ones they are only counted, so that misses stay cheap.
+fn present_in(list: NodeRef<'_>, selector: Selector<'_>) -> Named {
+    const MOST_READ: usize = 32;
+    let mut present: Named = list.items().take(MOST_READ).filter_map(|item| selector.seen_in(item)).collect();
+    if present.count > 0 {
+        present.count += list.len().saturating_sub(MOST_READ);
+    }
+    present
 }

@@ -6,7 +6,6 @@ mod on_value;
 mod operation;
 mod pointer;
 mod reads;
-mod selector_index;
 mod stable;
 mod walk;
 
@@ -18,7 +17,6 @@ pub(crate) use self::operation::Operation;
 pub(super) use self::operation::compile;
 pub(crate) use self::pointer::{ListStep, Pointer, Selector, Syntax};
 pub(crate) use self::reads::{Purpose, Read};
-pub(super) use self::selector_index::SelectorIndex;
 pub(crate) use self::stable::stable_spelling;
 use self::walk::{Stop, Task, Walk};
 use super::Verdict;

@@ -133,31 +133,33 @@ impl<'s> Selector<'s> {
     }
 
     pub fn fits(self, item: NodeRef<'_>) -> bool {
-        let fits_text = |text: &str| {
-            if self.comparison == Comparison::Equals { text == self.text } else { text.starts_with(self.text) }
-        };
-        any_at(item, self.field, &mut |value| value.as_text().is_some_and(fits_text))
+        self.compared_in(item).any(|text| text == self.text)
     }
 
-    pub fn is_exact(self) -> bool {
-        self.comparison == Comparison::Equals
-    }
-
-    /// Visits each value that the selector looks at in an item.
-    pub fn for_each_text(self, item: NodeRef<'_>, mut visit: impl FnMut(&str)) {
-        any_at(item, self.field, &mut |value| {
-            if let Some(text) = value.as_text() {
-                visit(text);
-            }
-            false
-        });
+    /// The positions of the items that fit.
+    pub fn find_in(self, list: NodeRef<'_>) -> Vec<usize> {
+        list.find_items(("selector", self.field, self.compared_length()), |item| self.compared_in(item), self.text)
     }
 
     /// The first value that the selector looks at in an item.
     pub fn seen_in(self, item: NodeRef<'_>) -> Option<String> {
-        let mut seen = None;
-        self.for_each_text(item, |text| _ = seen.get_or_insert_with(|| text.to_owned()));
-        seen
+        self.texts_in(item).first().map(|&text| text.to_owned())
+    }
+
+    /// How much of a text is compared, if not all.
+    fn compared_length(self) -> Option<usize> {
+        (self.comparison == Comparison::StartsWith).then_some(self.text.len())
+    }
+
+    fn compared_in(self, item: NodeRef<'_>) -> impl Iterator<Item = &str> + use<'_> {
+        let length = self.compared_length();
+        self.texts_in(item).into_iter().filter_map(move |text| text.get(..length.unwrap_or(text.len())))
+    }
+
+    fn texts_in(self, item: NodeRef<'_>) -> Vec<&str> {
+        let mut texts = Vec::new();
+        collect_texts(item, self.field, &mut texts);
+        texts
     }
 
     /// The smallest map that fits, if the selector names one field.
@@ -174,16 +176,18 @@ impl<'s> Selector<'s> {
     }
 }
 
-/// Whether any value at the dotted `field` passes, through lists and through keys that hold dots themselves.
-fn any_at(node: NodeRef<'_>, field: &str, test: &mut dyn FnMut(NodeRef<'_>) -> bool) -> bool {
+/// Collects the scalars at the dotted `field`, through lists and through keys that hold dots themselves.
+fn collect_texts<'n>(node: NodeRef<'n>, field: &str, texts: &mut Vec<&'n str>) {
     if field.is_empty() {
-        return test(node);
+        return texts.extend(node.as_text());
     }
-    if node.is_list() {
-        return node.items().any(|item| any_at(item, field, test));
+    node.items().for_each(|item| collect_texts(item, field, texts));
+    if let Some(value) = node.get(field) {
+        texts.extend([value].into_iter().chain(value.items()).filter_map(NodeRef::as_text));
     }
-    let last = node.get(field).is_some_and(|value| test(value) || value.items().any(&mut *test));
-    last || field
-        .match_indices('.')
-        .any(|(dot, _)| node.get(&field[..dot]).is_some_and(|child| any_at(child, &field[dot + 1..], test)))
+    for (dot, _) in field.match_indices('.') {
+        if let Some(child) = node.get(&field[..dot]) {
+            collect_texts(child, &field[dot + 1..], texts);
+        }
+    }
 }

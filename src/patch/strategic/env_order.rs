@@ -1,72 +1,96 @@
 //! Kubernetes expands `$(NAME)` only from variables that stand earlier, so a patched variable moves if it must.
 
-use foldhash::HashMap;
-use krm_fn::yaml::{Item, NodeRef};
+use std::collections::{BTreeSet, VecDeque};
 
-/// Which variables of a list use which.
-pub(super) struct References {
-    uses: Vec<Vec<usize>>,
-    used_by: Vec<Vec<usize>>,
+use foldhash::{HashMap, HashSet};
+use krm_fn::yaml::NodeRef;
+
+/// Which variables of a list use which, where the patch names either. Only those that it names may move.
+pub(super) struct References<'r> {
+    links: HashMap<usize, Links>,
+    named: &'r HashSet<usize>,
 }
 
-impl References {
-    /// `None` if no variable uses another.
-    pub fn among(items: &[Item], is_gone: impl Fn(usize) -> bool) -> Option<Self> {
-        let text = |index: usize, field| items[index].value.get(field).map_or("", NodeRef::text);
-        let present = (0..items.len()).filter(|&index| !is_gone(index));
-        present.clone().find(|&index| text(index, "value").contains("$("))?;
-        let first_of: HashMap<_, _> = present.clone().rev().map(|index| (text(index, "name"), index)).collect();
-        let mut references = Self { uses: vec![Vec::new(); items.len()], used_by: vec![Vec::new(); items.len()] };
-        for user in present {
-            let others = names_used_in(text(user, "value")).filter(|&name| name != text(user, "name"));
-            for &used in others.filter_map(|name| first_of.get(name)) {
-                references.uses[user].push(used);
-                references.used_by[used].push(user);
+#[derive(Default)]
+struct Links {
+    uses: Vec<usize>,
+    used_by: Vec<usize>,
+}
+
+impl<'r> References<'r> {
+    /// `None` if there are none.
+    pub fn among(list: NodeRef<'_>, named: &'r HashSet<usize>, gone: &HashSet<usize>) -> Option<Self> {
+        if !list.any_item("uses a variable", |variable| names_used_by(variable).next().is_some()) {
+            return None;
+        }
+        let is_present = |index: &usize| !gone.contains(index);
+        let first_of =
+            |name| list.find_items("variable", |item| Some(name_of(item)), name).into_iter().find(is_present);
+        let names: HashSet<_> = named.iter().filter_map(|&index| list.item(index)).map(name_of).collect();
+        let users_of_named = names.into_iter().flat_map(|name| list.find_items("variables used", names_used_by, name));
+        let users: BTreeSet<_> = users_of_named.chain(named.iter().copied()).filter(is_present).collect();
+
+        let mut links: HashMap<usize, Links> = HashMap::default();
+        for user in users {
+            let used = list.item(user).into_iter().flat_map(names_used_by).filter_map(first_of);
+            for used in used.filter(|used| named.contains(&user) || named.contains(used)) {
+                links.entry(user).or_default().uses.push(used);
+                links.entry(used).or_default().used_by.push(user);
             }
         }
-        Some(references)
+        Some(Self { links, named })
+    }
+
+    /// The variables that use or are used.
+    pub fn involved(&self) -> impl Iterator<Item = usize> {
+        self.links.keys().copied()
     }
 
     pub fn involves(&self, index: usize) -> bool {
-        !self.uses[index].is_empty() || !self.used_by[index].is_empty()
+        self.links.contains_key(&index)
     }
 
-    /// Moves each movable variable to just after the last that it uses, or to just before the first that uses it.
-    pub fn satisfy(&self, order: Vec<usize>, is_movable: &[bool]) -> Vec<usize> {
-        let mut placing = Placing {
-            references: self,
-            is_movable,
-            unplaced_uses: self.uses.iter().map(Vec::len).collect(),
-            state: vec![State::Ahead; self.uses.len()],
-            placed: Vec::with_capacity(order.len()),
-        };
+    fn uses(&self, index: usize) -> &[usize] {
+        self.links.get(&index).map_or(&[], |links| &links.uses)
+    }
+
+    fn users(&self, index: usize) -> &[usize] {
+        self.links.get(&index).map_or(&[], |links| &links.used_by)
+    }
+
+    /// Moves each named variable to just after the last that it uses, or to just before the first that uses it.
+    pub fn satisfy(&self, order: Vec<usize>) -> Vec<usize> {
+        let progress = |&index| (index, Progress { state: State::Ahead, unplaced_uses: self.uses(index).len() });
+        let mut placing =
+            Placing { references: self, progress: order.iter().map(progress).collect(), placed: Vec::new() };
         for &index in &order {
-            if !is_movable[index] {
+            if !self.named.contains(&index) {
                 placing.bring_forward_uses_of(index);
                 placing.place(index);
-            } else if placing.unplaced_uses[index] == 0 {
+            } else if placing.of(index).unplaced_uses == 0 {
                 placing.place(index);
-            } else if placing.state[index] != State::Placed {
-                placing.state[index] = State::Waiting;
+            } else {
+                placing.of(index).state = State::Waiting;
             }
         }
         // Variables that use each other are still waiting, and no order serves them.
         if placing.placed.len() == order.len() { placing.placed } else { order }
     }
 
-    /// The variables that stand after one that uses them, where the patch names either.
-    pub fn used_too_early(&self, order: &[usize], is_named: &[bool]) -> Vec<usize> {
-        let mut has_passed = vec![false; self.uses.len()];
-        let is_late = |&&index: &&usize| {
-            has_passed[index] = true;
-            self.used_by[index].iter().any(|&user| has_passed[user] && (is_named[user] || is_named[index]))
+    /// The variables that stand after one that uses them.
+    pub fn used_too_early(&self, order: &[usize]) -> Vec<usize> {
+        let mut passed = HashSet::default();
+        let is_late = |&index: &usize| {
+            passed.insert(index);
+            self.users(index).iter().any(|user| passed.contains(user))
         };
-        order.iter().filter(is_late).copied().collect()
+        order.iter().copied().filter(is_late).collect()
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum State {
+    #[default]
     Ahead,
     /// Its turn has come, and it follows as soon as all that it uses is placed.
     Waiting,
@@ -75,25 +99,34 @@ enum State {
     Placed,
 }
 
+#[derive(Default)]
+struct Progress {
+    state: State,
+    unplaced_uses: usize,
+}
+
 struct Placing<'r> {
-    references: &'r References,
-    is_movable: &'r [bool],
-    unplaced_uses: Vec<usize>,
-    state: Vec<State>,
+    references: &'r References<'r>,
+    progress: HashMap<usize, Progress>,
     placed: Vec<usize>,
 }
 
 impl Placing<'_> {
+    fn of(&mut self, index: usize) -> &mut Progress {
+        self.progress.entry(index).or_default()
+    }
+
     fn place(&mut self, index: usize) {
-        let mut ready = std::collections::VecDeque::from([index]);
+        let mut ready = VecDeque::from([index]);
         while let Some(index) = ready.pop_front() {
-            if std::mem::replace(&mut self.state[index], State::Placed) == State::Placed {
+            if std::mem::replace(&mut self.of(index).state, State::Placed) == State::Placed {
                 continue;
             }
             self.placed.push(index);
-            for &user in &self.references.used_by[index] {
-                self.unplaced_uses[user] -= 1;
-                if self.unplaced_uses[user] == 0 && matches!(self.state[user], State::Waiting | State::Wanted) {
+            for &user in self.references.users(index) {
+                let progress = self.of(user);
+                progress.unplaced_uses -= 1;
+                if progress.unplaced_uses == 0 && matches!(progress.state, State::Waiting | State::Wanted) {
                     ready.push_back(user);
                 }
             }
@@ -101,12 +134,13 @@ impl Placing<'_> {
     }
 
     fn bring_forward_uses_of(&mut self, user: usize) {
-        let mut pending: Vec<_> = self.references.uses[user].iter().rev().copied().collect();
+        let references = self.references;
+        let mut pending: Vec<_> = references.uses(user).iter().rev().copied().collect();
         while let Some(index) = pending.pop() {
-            if self.is_movable[index] && matches!(self.state[index], State::Ahead | State::Waiting) {
-                self.state[index] = State::Wanted;
-                pending.extend(self.references.uses[index].iter().rev());
-                if self.unplaced_uses[index] == 0 {
+            if references.named.contains(&index) && matches!(self.of(index).state, State::Ahead | State::Waiting) {
+                self.of(index).state = State::Wanted;
+                pending.extend(references.uses(index).iter().rev());
+                if self.of(index).unplaced_uses == 0 {
                     self.place(index);
                 }
             }
@@ -114,7 +148,13 @@ impl Placing<'_> {
     }
 }
 
-/// The names in each `$(NAME)`. `$$` is an escaped dollar.
-fn names_used_in(value: &str) -> impl Iterator<Item = &str> {
-    value.split("$$").flat_map(|part| part.split("$(").skip(1)).filter_map(|rest| Some(rest.split_once(')')?.0))
+pub(super) fn name_of(variable: NodeRef<'_>) -> &str {
+    variable.get("name").map_or("", NodeRef::text)
+}
+
+/// The names in each `$(NAME)` of its value, but for its own. `$$` is an escaped dollar.
+fn names_used_by(variable: NodeRef<'_>) -> impl Iterator<Item = &str> {
+    let value = variable.get("value").map(NodeRef::text).filter(|value| value.contains('$'));
+    let openings = value.into_iter().flat_map(|value| value.split("$$")).flat_map(|part| part.split("$(").skip(1));
+    openings.filter_map(|rest| Some(rest.split_once(')')?.0)).filter(move |&name| name != name_of(variable))
 }

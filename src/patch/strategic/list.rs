@@ -1,17 +1,20 @@
 //! What happens where two lists meet: merge by key, add, or replace.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
-use krm_fn::yaml::{Item, Node, NodeRef};
+use krm_fn::yaml::{Node, NodeRef};
 
 use super::directive::{self, Word};
 use super::keyed::{KeyedMerge, key_is_missing};
 use super::{Asked, Existing, Mode};
 use crate::patch::editor::Editor;
 use crate::patch::event::{EventKind, ListBasis};
-use crate::patch::item_key::{Finder, Found, ItemKey};
+use crate::patch::finder::{Finder, Found, positions_of};
+use crate::patch::item_key::ItemKey;
 use crate::patch::loss;
 use crate::problem::MergeFault;
-use crate::schema::{DeclaredKey, KeyOrigin, KindClass, ListSchema, Place, Placement};
+use crate::schema::{DeclaredKey, Identity, KeyOrigin, KindClass, ListSchema, Place, Placement};
 
 /// A list of a patch, with what is known of the list that it meets.
 pub(super) struct PatchList<'a, 'n> {
@@ -70,8 +73,8 @@ impl<'a> Editor<'a> {
         let Some(node) = patch.or(order) else { return };
         let items: Vec<_> =
             patch.into_iter().flat_map(NodeRef::items).filter(|&item| !directive::is_marker(item)).collect();
-        let schema = self.list_schema(place, base.view().items(), &items);
-        let key = ItemKey::of(&schema, self.field_name(), base.view().items());
+        let schema = self.list_schema(place, Some(base.view()), &items);
+        let key = ItemKey::of(&schema, || Identity::of_list(self.field_name(), base.view()));
         let end = match patch.and_then(directive::word_on) {
             Some(Word::Append) => Some(Placement::Last),
             Some(Word::Prepend) => Some(Placement::First),
@@ -123,7 +126,7 @@ impl<'a> Editor<'a> {
             let problem = self.problem(MergeFault::EmptyListChangesNothing, list.node);
             self.raise(problem.respelt(list.node, directive::list_saying([], Word::Replace)));
         }
-        base.edit_items(|items| KeyedMerge::run(self, items, list, key));
+        KeyedMerge::run(self, base, list, key);
     }
 
     fn replace_list(&mut self, base: &mut Node, list: &PatchList<'a, '_>, place: Place<'a>, basis: ListBasis) {
@@ -145,7 +148,7 @@ impl<'a> Editor<'a> {
     fn guard_replacement(&mut self, base: NodeRef<'_>, new: NodeRef<'_>, list: &PatchList<'a, '_>, place: Place<'a>) {
         let field = self.field_name();
         let is_guarded = place.class != KindClass::BuiltIn || field == "volumeClaimTemplates";
-        let has_identity = matches!(ItemKey::of(&list.schema, field, base.items()), ItemKey::Identity(_));
+        let has_identity = list.schema.key.is_none() && Identity::of_list(field, base).is_some();
         let lost = (is_guarded && has_identity).then(|| loss::lost(base, new, field)).filter(|lost| lost.count > 0);
         let fault = match lost {
             Some(lost) => MergeFault::ListWouldLose { lost },
@@ -163,7 +166,7 @@ impl<'a> Editor<'a> {
 
     /// The patch's items as new ones, without those that delete.
     fn create_items(&mut self, list: &PatchList<'a, '_>) -> Vec<Node> {
-        let key = ItemKey::of(&list.schema, self.field_name(), list.items.iter().copied());
+        let key = ItemKey::of(&list.schema, || Identity::of(self.field_name(), list.items.iter().copied()));
         let kept = list.items.iter().enumerate().filter(|(_, item)| directive::word_on(**item) != Some(Word::Delete));
         let create = |(index, &item)| {
             if list.requires_first_part() && key.lacks_first_part(item) {
@@ -179,59 +182,51 @@ impl<'a> Editor<'a> {
         let candidates = self.create_items(list);
         let is_in_run = |item: &Node| scalars == Scalars::AsOneRun && item.kind().is_scalar();
         let run: Vec<_> = candidates.iter().filter(|item| is_in_run(item)).map(Node::view).collect();
-        let present: Vec<_> = base.view().items().collect();
-        let holds_run = holds_run(&present, &run);
-        let mut seen: HashSet<_> = present.iter().copied().collect();
-        let is_new = |item| if is_in_run(item) { !holds_run } else { seen.insert(Node::view(item)) };
-        let mut new: Vec<_> = candidates
-            .iter()
-            .zip(candidates.iter().map(is_new))
-            .filter(|(_, is_new)| *is_new)
-            .map(|(item, _)| item.clone())
-            .collect();
-
-        let position = if list.end == Some(Placement::First) { 0 } else { present.len() };
-        self.findings.items_moved |= position < present.len() && !new.is_empty();
-        self.log(EventKind::ListMet(ListBasis::Added), list.node);
-        let mut indexes = position..;
-        new.retain(|item| {
-            self.at_step(&key.label(item.view(), indexes.next().unwrap_or_default()), |editor| {
-                editor.admit(None, item, list.node)
-            })
+        let holds_run = holds_run(base.view(), &run);
+        let mut seen = HashSet::default();
+        let mut new: Vec<_> = candidates.iter().collect();
+        new.retain(|&item| match is_in_run(item) {
+            true => !holds_run,
+            false => seen.insert(item.view()) && positions_of(base.view(), item.view()).is_empty(),
         });
-        base.edit_items(|items| _ = items.splice(position..position, new.into_iter().map(Item::from)));
+
+        let length = base.view().len();
+        let first = if list.end == Some(Placement::First) { 0 } else { length };
+        self.findings.items_moved |= first < length && !new.is_empty();
+        self.log(EventKind::ListMet(ListBasis::Added), list.node);
+        for (item, position) in new.into_iter().zip(first..) {
+            if self.at_step(&key.label(item.view(), position), |editor| editor.admit(None, item, list.node)) {
+                base.insert_item(position, item.clone());
+            }
+        }
     }
 
     /// `$deleteFromPrimitiveList`.
     pub(super) fn delete_values(&mut self, list: &mut Node, values: NodeRef<'_>) {
-        if !list.view().is_list() {
-            return;
-        }
-        list.edit_items(|items| {
-            let mut finder = Finder::new(ItemKey::None, items.len(), values.len());
-            for value in values.items() {
-                let Found::Items(found) = finder.find(items, value) else { continue };
-                for index in found {
-                    finder.remove(index);
-                    self.findings.items_moved |= index + 1 < items.len();
-                    self.at_step(&ItemKey::None.label(value, index), |editor| {
-                        editor.log_change(Some(items[index].value.clone()), None, value)
-                    });
-                }
+        let mut finder = Finder::new(ItemKey::None, list.view().len());
+        for value in values.items() {
+            let Found::Items(found) = finder.find(list.view(), value) else { continue };
+            for index in found {
+                finder.gone.insert(index);
+                self.findings.items_moved |= index + 1 < finder.base_length;
+                let old = list.view().item(index).map(Node::from);
+                self.at_step(&ItemKey::None.label(value, index), |editor| editor.log_change(old, None, value));
             }
-            let mut indexes = 0..;
-            items.retain(|_| indexes.next().is_some_and(|index| !finder.is_gone(index)));
-        });
+        }
+        let gone: BTreeSet<_> = finder.gone.into_iter().collect();
+        gone.into_iter().rev().for_each(|index| _ = list.remove_item(index));
     }
 }
 
 /// Whether `run` stands in `list`, in one piece. Spelling both as text lets the string search do this in linear time.
-fn holds_run(list: &[NodeRef<'_>], run: &[NodeRef<'_>]) -> bool {
+fn holds_run(list: NodeRef<'_>, run: &[NodeRef<'_>]) -> bool {
+    let Some(&last) = run.last() else { return true };
+    let ends = positions_of(list, last);
+    let Some((first_end, last_end)) = ends.first().zip(ends.last()) else { return false };
+    let around_ends = (first_end.saturating_sub(run.len())..=*last_end).filter_map(|index| list.item(index));
     let numbers: HashMap<_, _> = run.iter().zip(1..).collect();
-    let spelt = |items: &[NodeRef<'_>]| {
-        items.iter().map(|item| format!("<{}>", numbers.get(item).unwrap_or(&0))).collect::<String>()
-    };
-    run.is_empty() || spelt(list).contains(&spelt(run))
+    let spelt = |item| format!("<{}>", numbers.get(&item).unwrap_or(&0));
+    around_ends.map(spelt).collect::<String>().contains(&run.iter().copied().map(spelt).collect::<String>())
 }
 
 /// How scalars are added to a list with no key.

@@ -44,7 +44,7 @@ pub(super) fn as_data(node: NodeRef<'_>) -> impl Iterator<Item = Entry<'_>> {
     let fields = std::iter::from_fn(move || fields.next_entry()).map(|(key, value)| Entry::field(key, value));
     let items = node.items().enumerate().map(move |(index, value)| {
         let slot = match node.0 {
-            View::Edited(Node(Repr::List(list))) => list.items[index].slot.as_ref().and_then(Node::as_parsed),
+            View::Edited(Node(Repr::List(list))) => list.get(index).and_then(|item| item.slot.as_ref()?.as_parsed()),
             _ => value.parsed(),
         };
         Entry { key: None, value, slot, is_expanded: false }
