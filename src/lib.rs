@@ -23,6 +23,8 @@
 //! # Ok::<(), krm_fn::InputError>(())
 //! ```
 
+mod groups;
+
 mod nearest;
 
 pub mod field_path;
@@ -39,8 +41,8 @@ pub mod config;
 
 pub mod engine;
 
-pub mod derive;
-
 pub mod report;
+
+pub mod derive;
 
 pub mod migrate;

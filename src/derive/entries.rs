@@ -1,6 +1,5 @@
 //! The entries of `patches`, and the config that holds them.
 
-use foldhash::HashMap;
 use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
@@ -9,9 +8,10 @@ use super::matching::Matching;
 use super::operation::patch_of;
 use super::roster::{Address, Fields, Roster, kind_target};
 use super::site::Site;
-use super::{json, strategic};
+use super::{json, secrets, strategic};
 use crate::config::API_VERSION;
 use crate::field_path::IDENTITY_FIELDS;
+use crate::groups::grouped;
 use crate::problem::Secrecy;
 use crate::schema::{Schemas, Table};
 
@@ -32,6 +32,8 @@ struct Edit<'r> {
 pub(super) struct Entries<'r> {
     entries: Vec<Entry>,
     roster: Roster<'r>,
+    /// The new resources whose patches hold a Secret's values.
+    pub with_secrets: Vec<Resource>,
 }
 
 impl<'r> Entries<'r> {
@@ -40,17 +42,17 @@ impl<'r> Entries<'r> {
         let no_schemas = Table::default();
         let schemas = Schemas::new(&no_schemas, old);
         let (mut in_place, mut retypings, mut renames) = (Vec::new(), Vec::new(), Vec::new());
+        let mut with_secrets = Vec::new();
         for (resource, before) in old.iter().enumerate() {
             let Some(after) = matching.new_of[resource].map(|partner| &new[partner]) else {
                 in_place.push(Edit { resource, patch: saying("delete", Node::map()).view().to_yaml(), becomes: None });
                 continue;
             };
-            let edit = |from: &Resource, to: &Resource| {
-                (from.root != to.root).then(|| Edit {
-                    resource,
-                    patch: patch_text(&schemas, from, to),
-                    becomes: Some(after),
-                })
+            let mut holds_secret = false;
+            let mut edit = |from: &Resource, to: &Resource| {
+                let patch = (from.root != to.root).then(|| patch_text(&schemas, from, to))?;
+                holds_secret |= secrets::are_in_patch(&patch, from, to);
+                Some(Edit { resource, patch, becomes: Some(after) })
             };
             if before.id() == after.id() {
                 in_place.extend(edit(before, after));
@@ -64,9 +66,13 @@ impl<'r> Entries<'r> {
                 retypings.extend(edit(before, &retyped));
                 renames.extend(edit(&retyped, after));
             }
+            with_secrets.extend(holds_secret.then(|| after.clone()));
         }
-        let mut entries = Self { entries: Vec::new(), roster: Roster::new(old) };
-        [in_place, retypings, renames].iter().flat_map(|edits| alike(edits)).for_each(|edits| entries.add(&edits));
+        let mut entries = Self { entries: Vec::new(), roster: Roster::new(old), with_secrets };
+        for stage in [in_place, retypings, renames] {
+            let by_patch = grouped(stage.iter().map(|edit| (&edit.patch, edit)));
+            by_patch.iter().for_each(|(_, edits)| entries.add(edits));
+        }
         entries
     }
 
@@ -118,13 +124,6 @@ impl<'r> Entries<'r> {
         config.set_path(&["spec", "patches"], Node::list_of(self.entries.iter().map(entry)));
         config.view().to_yaml()
     }
-}
-
-/// The edits grouped by patch, in the order of each group's first.
-fn alike<'e, 'r>(edits: &'e [Edit<'r>]) -> Vec<Vec<&'e Edit<'r>>> {
-    let mut by_patch: HashMap<&str, Vec<_>> = HashMap::default();
-    edits.iter().for_each(|edit| by_patch.entry(&edit.patch).or_default().push(edit));
-    edits.iter().filter_map(|edit| by_patch.remove(edit.patch.as_str())).collect()
 }
 
 /// A strategic patch, then the operations for what it leaves undone. Either may be missing.

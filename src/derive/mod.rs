@@ -45,13 +45,14 @@ pub fn config(name: &str, old: &[Resource], new: &[Resource]) -> Result<Derived,
     if !added.is_empty() {
         return Err(added.into_iter().map(|index| DeriveFault::NewResource { id: new[index].id() }.into()).collect());
     }
-    let config = Entries::new(&before, &after, &matching).to_config(name);
+    let (config, resources) = {
+        let entries = Entries::new(&before, &after, &matching);
+        (entries.to_config(name), entries.with_secrets)
+    };
     let mut problems = check::problems(&config, old, &after, &matching);
     if problems.iter().any(Problem::is_error) {
         return Err(problems);
     }
-    let secrets = matching.pairs().filter(|&(old, new)| secrets::has_new_value(&before[old], &after[new]));
-    let resources: Vec<_> = secrets.map(|(_, new)| after[new].clone()).collect();
     if !resources.is_empty() {
         problems.push(Problem { resources, secrecy: Secrecy::Secret, ..DeriveFault::SecretInConfig.into() });
     }

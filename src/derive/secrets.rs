@@ -1,35 +1,23 @@
-//! Whether a change writes a Secret's values, which the derived config then holds.
+//! Whether a derived patch holds a Secret's values: any of those that `diff` would hide.
 
 use foldhash::HashSet;
 use krm_fn::Resource;
-use krm_fn::yaml::NodeRef;
+use krm_fn::yaml::Stream;
 
-use crate::problem::{LAST_APPLIED, says_secret};
+use crate::problem::Secrecy;
+use crate::report::hidden_values;
 
-/// The field of a Secret that a value is in, its key, and the value.
-type Value<'n> = (&'static str, &'n str, NodeRef<'n>);
-
-/// The Secret may be the resource, or lie inside it as in a Template's `objects`.
-pub(super) fn has_new_value(old: &Resource, new: &Resource) -> bool {
-    let (mut before, mut after) = (HashSet::default(), HashSet::default());
-    // What becomes a Secret with the data that it had needs none of that data in the config.
-    before.extend(own_values(old.root.view()));
-    collect(old.root.view(), &mut before);
-    collect(new.root.view(), &mut after);
-    !after.is_subset(&before)
-}
-
-fn collect<'n>(node: NodeRef<'n>, values: &mut HashSet<Value<'n>>) {
-    if says_secret(node) {
-        values.extend(own_values(node));
+/// `patch` turns `old` into `new`.
+pub(super) fn are_in_patch(patch: &str, old: &Resource, new: &Resource) -> bool {
+    if Secrecy::of(new.root.view()) == Secrecy::Open {
+        return false;
     }
-    node.children().for_each(|child| collect(child, values));
-}
-
-fn own_values(secret: NodeRef<'_>) -> impl Iterator<Item = Value<'_>> {
-    let under = move |field: &'static str| {
-        secret.get(field).into_iter().flat_map(NodeRef::fields).map(move |(key, value)| (field, key, value))
+    let [before, after] = hidden_values([&old.root, &new.root]);
+    // A patch that writes a whole string or list repeats the unchanged Secret in it.
+    let values: HashSet<_> = after.iter().map(|(_, value)| value).collect();
+    let repeats_value = |patch: Stream| {
+        let mut written = patch.roots().flat_map(|document| hidden_values([document])).flatten();
+        written.any(|(_, value)| values.contains(&value))
     };
-    let copy = secret.get_path(&["metadata", "annotations", LAST_APPLIED]).filter(|copy| !copy.is_null());
-    under("data").chain(under("stringData")).chain(copy.map(|copy| ("metadata", LAST_APPLIED, copy)))
+    !after.is_subset(&before) || Stream::parse(patch).is_ok_and(repeats_value)
 }

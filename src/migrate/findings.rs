@@ -9,6 +9,7 @@ use super::compare::{Mismatch, Step, path_of};
 use super::draft::Config;
 use super::kustomization::{Kustomization, part_of};
 use crate::field_path::FieldPath;
+use crate::groups::grouped;
 use crate::problem::{Gap, Lines, MigrationFault, Origin, Problem, Secrecy};
 
 /// One problem for each value that differs, and one for all that a map or list lacks. Resources share a problem.
@@ -18,16 +19,11 @@ pub(super) fn of_mismatches<'m>(
     mismatches: impl Iterator<Item = &'m Mismatch>,
     fault: impl Fn(Gap) -> MigrationFault,
 ) -> Vec<(Problem, &'m Mismatch)> {
-    let mut groups: Vec<(_, Vec<&Mismatch>)> = Vec::new();
-    for mismatch in mismatches {
+    let groups = grouped(mismatches.map(|mismatch| {
         let sides = (mismatch.ours.is_some(), mismatch.today.is_some());
         let length = mismatch.steps.len().saturating_sub(usize::from(sides != (true, true)));
-        let key = (path_of(&mismatch.steps[..length]), sides);
-        match groups.iter_mut().find(|(known, _)| *known == key) {
-            Some((_, group)) => group.push(mismatch),
-            None => groups.push((key, vec![mismatch])),
-        }
-    }
+        ((path_of(&mismatch.steps[..length]), sides), mismatch)
+    }));
     let problem = |((path, _), group): ((FieldPath, _), Vec<&'m Mismatch>)| {
         (on_resources(fault(gap(&group)), group.iter().map(|mismatch| &mismatch.resource), path), group[0])
     };
@@ -57,14 +53,8 @@ fn lacks_last_newline(today: NodeRef<'_>, ours: NodeRef<'_>) -> bool {
 }
 
 pub(super) fn of_reordered(lists: &[(Resource, FieldPath)]) -> Vec<Problem> {
-    let mut problems: Vec<Problem> = Vec::new();
-    for (_, path) in lists {
-        if problems.iter().all(|known| known.path != *path) {
-            let resources = lists.iter().filter(|(_, other)| other == path).map(|(resource, _)| resource);
-            problems.push(on_resources(MigrationFault::OrderDiffers, resources, path.clone()));
-        }
-    }
-    problems
+    let by_path = grouped(lists.iter().map(|(resource, path)| (path.clone(), resource))).into_iter();
+    by_path.map(|(path, resources)| on_resources(MigrationFault::OrderDiffers, resources.into_iter(), path)).collect()
 }
 
 fn on_resources<'r>(fault: MigrationFault, all: impl Iterator<Item = &'r Resource>, path: FieldPath) -> Problem {

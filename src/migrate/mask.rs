@@ -6,10 +6,7 @@ use krm_fn::yaml::{Node, NodeRef, Stream};
 use super::draft::Config;
 use super::kustomization::part_of;
 use crate::config::{Document, Plan};
-use crate::problem::Secrecy;
-
-/// Fields of a kustomization that hold such values, or may.
-const SECRET_FIELDS: [&str; 2] = ["literals", "valuesInline"];
+use crate::problem::{Secrecy, secret};
 
 /// The texts of patches that may be for a Secret, before and after pinning.
 #[derive(Default)]
@@ -69,7 +66,7 @@ impl Secrets {
         }
         node.items().for_each(|item| self.find(item, secrecy, ranges));
         for (key, value) in node.fields().filter(|(key, _)| *key != "configMapGenerator") {
-            self.find(value, secrecy.max(Secrecy::when(SECRET_FIELDS.contains(&key))), ranges);
+            self.find(value, secrecy.max(Secrecy::when(secret::KUSTOMIZATION_FIELDS.contains(&key))), ranges);
         }
     }
 }

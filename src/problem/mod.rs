@@ -3,6 +3,7 @@
 mod fault;
 mod origin;
 mod secrecy;
+pub(crate) mod secret;
 
 use std::sync::Arc;
 
@@ -12,7 +13,6 @@ use krm_fn::yaml::{Node, NodeRef};
 pub use fault::*;
 pub use origin::{Lines, Origin, PatchName};
 pub use secrecy::Secrecy;
-pub(crate) use secrecy::{LAST_APPLIED, is_data_key, says_secret};
 
 use crate::field_path::FieldPath;
 

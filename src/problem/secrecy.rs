@@ -2,10 +2,8 @@
 
 use krm_fn::yaml::NodeRef;
 
+use super::secret::{self, DATA_FIELDS, STRING_DATA};
 use crate::nearest::near_miss;
-
-/// The annotation in which `kubectl apply` keeps a copy of the whole resource, a Secret's values included.
-pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// Whether values may be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,12 +17,12 @@ pub enum Secrecy {
 impl Secrecy {
     /// Whether a resource or a patch is, or holds, a Secret or the data of one.
     pub fn of(node: NodeRef<'_>) -> Self {
-        Self::when(says_secret(node) || holds_secret(node))
+        Self::when(secret::is_kind_of(node) || holds_secret(node))
     }
 
     /// For a kind as a user spelt it.
     pub(crate) fn of_kind(kind: &str) -> Self {
-        Self::when(near_miss(kind, ["Secret"]).is_some())
+        Self::when(secret::is_kind(kind))
     }
 
     /// For a part of a config that may be for any kind. It goes by the words, since the structure may be what is wrong.
@@ -48,32 +46,31 @@ impl Secrecy {
     }
 }
 
-/// Whether a key is `data` or `stringData`, or an attempt at one.
-pub(crate) fn is_data_key(key: &str) -> bool {
-    let ends_in_data = key.get(key.len().saturating_sub(4)..).is_some_and(|end| end.eq_ignore_ascii_case("data"));
-    (ends_in_data && near_miss(key, ["metadata"]).is_none())
-        || (key.starts_with("st") && near_miss(key, ["stringData"]).is_some())
-}
-
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric())
 }
 
+/// The slip that is being reported may not be the only one, so these words count when misspelt too.
 fn speaks_of_secrets(text: &str) -> bool {
-    words(text).any(|word| word == "Secret" || (word != "metadata" && is_data_key(word)))
-}
-
-/// Whether a map says that it is a Secret. A reference to one does so too.
-pub(crate) fn says_secret(node: NodeRef<'_>) -> bool {
-    node.get("kind").is_some_and(|kind| Secrecy::of_kind(kind.text()) == Secrecy::Secret)
+    words(text).any(|word| {
+        // Every word of a config comes here, and the first letter spares most of them a comparison.
+        (word.starts_with(['s', 'S']) && secret::is_kind(word))
+            || (word.starts_with(['d', 'D']) && near_miss(word, ["data"]).is_some())
+            || (word != "metadata" && secret::is_data_key(word))
+    })
 }
 
 /// A mere reference to a Secret has no data. A string may hold a whole manifest, or be a pointer.
 fn holds_secret(node: NodeRef<'_>) -> bool {
     let text = node.text();
     let has_word = |wanted| text.contains(wanted) && words(text).any(|word| word == wanted);
-    has_word("stringData")
+    let holds_values = |key| {
+        key == STRING_DATA
+            || (DATA_FIELDS.contains(&key) && secret::is_kind_of(node))
+            || secret::is_written_by(node, key)
+    };
+    has_word(STRING_DATA)
         || (has_word("Secret") && has_word("kind") && has_word("data"))
-        || node.fields().any(|(key, _)| key == "stringData" || (key == "data" && says_secret(node)))
+        || node.fields().any(|(key, _)| holds_values(key))
         || node.children().any(holds_secret)
 }

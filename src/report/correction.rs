@@ -2,35 +2,40 @@
 
 use krm_fn::yaml::{Node, NodeRef};
 
+use super::spans::items_on;
 use crate::problem::{Problem, Respelling};
 
 /// A longer patch is not shown whole.
 const MOST_LINES: usize = 30;
-
-/// The document of the patch that a problem is in, with one of its respellings made.
-fn corrected_patch(problem: &Problem, respelling: &Respelling) -> Option<Node> {
-    let mut root = problem.origin.as_ref()?.root.clone();
-    respelling.apply(&mut root).then_some(root)
-}
+/// Nor is one with more than this around the correction, which each of its problems would have to print.
+const MOST_OTHER_BYTES: usize = 8 << 10;
 
 /// A heading, and the YAML under it.
 pub(super) fn to_show(problem: &Problem) -> Option<(&'static str, String)> {
-    let respelling = problem.respellings.first()?;
-    let (before, after) = (problem.origin.as_ref()?.root.view(), corrected_patch(problem, respelling)?);
-    let operation = before.items().position(|item| item.encloses(respelling.replace.view()));
+    let (respelling, patch) = (problem.respellings.first()?, problem.origin.as_ref()?.root.view());
+    let wrong = respelling.replace.view();
+    let operation = items_on(patch, wrong.span()?.range()).find(|item| item.encloses(wrong));
     // Between brackets, an item with a dash could not be pasted.
-    let is_in_brackets = before.span().is_some_and(|span| span.text().starts_with('['));
-    let whole = match operation.and_then(|index| after.view().item(index)) {
-        Some(operation) if is_in_brackets => ("corrected operation:", in_braces(operation)),
-        Some(operation) => ("corrected operation:", Node::list_of([operation]).view().to_yaml()),
-        None => ("corrected patch:", after.view().to_yaml()),
+    let is_in_brackets = patch.span().is_some_and(|span| span.text().starts_with('['));
+    let whole = corrected(operation.unwrap_or(patch), respelling).map(|whole| match operation {
+        Some(_) if is_in_brackets => ("corrected operation:", in_braces(whole.view())),
+        Some(_) => ("corrected operation:", Node::list_of([whole]).view().to_yaml()),
+        None => ("corrected patch:", whole.view().to_yaml()),
+    });
+    let field = || {
+        let key = wrong.key().filter(|_| patch.encloses(wrong))?;
+        Some(("corrected field:", Node::from_iter([(key.text(), respelling.with.clone())]).view().to_yaml()))
     };
-    let field = respelling
-        .replace
-        .view()
-        .key()
-        .map(|key| ("corrected field:", Node::from_iter([(key.text(), respelling.with.clone())]).view().to_yaml()));
-    [Some(whole), field].into_iter().flatten().find(|(_, yaml)| yaml.lines().count() <= MOST_LINES)
+    let is_short = |(_, yaml): &(&str, String)| yaml.lines().count() <= MOST_LINES;
+    whole.filter(is_short).or_else(|| field().filter(is_short))
+}
+
+/// `whole` with a respelling made in it, unless it is too large.
+fn corrected(whole: NodeRef<'_>, respelling: &Respelling) -> Option<Node> {
+    let length = |node: NodeRef<'_>| node.span().map_or(0, |span| span.range().len());
+    let is_small = length(whole) <= length(respelling.replace.view()) + MOST_OTHER_BYTES;
+    let mut corrected = whole.to_node();
+    (is_small && respelling.apply(&mut corrected)).then_some(corrected)
 }
 
 fn in_braces(map: NodeRef<'_>) -> String {

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use krm_fn::yaml::{Node, NodeRef};
 
 use super::quote::{list, printable};
-use super::veil::{Veil, shown_path};
+use super::veil::Veil;
 use super::words::{self, Words};
 use super::{Colours, correction, excerpt};
 use crate::problem::{Lines, Named, Origin, Problem};
@@ -19,14 +19,16 @@ pub fn message(problem: &Problem, colours: Colours) -> String {
     let label = |text| colours.paint(AnsiColor::Cyan.on_default().bold(), text);
     let title = colours.paint(colour.on_default().bold(), &format!("{}[{}]", problem.severity, problem.fault.code()));
     let mut text = format!("{title}: {}\n", colours.paint(Style::new().bold(), &printable(&summary)));
-    if let Some(place) = place(problem) {
+    if let Some(place) = place(problem, veil) {
         _ = writeln!(text, "  {} {}", label("in:"), printable(&place));
     }
     _ = writeln!(text, "  {} {}", label("fix:"), printable(&fix));
     if let Some(excerpt) = excerpt::of(problem, veil, colours) {
         _ = writeln!(text, "{excerpt}");
     }
-    if let Some((what, yaml)) = correction::to_show(problem).filter(|_| !veil.hides_values) {
+    if !veil.hides_values
+        && let Some((what, yaml)) = correction::to_show(problem)
+    {
         _ = writeln!(text, "  {}", label(what));
         yaml.lines()
             .for_each(|line| _ = writeln!(text, "{}{}", if line.is_empty() { "" } else { "    " }, printable(line)));
@@ -35,13 +37,13 @@ pub fn message(problem: &Problem, colours: Colours) -> String {
 }
 
 /// As `patch 2 (patches.yaml:14), on Deployment web, at /spec/replicas`.
-pub(super) fn place(problem: &Problem) -> Option<String> {
+pub(super) fn place(problem: &Problem, veil: Veil) -> Option<String> {
     let text = problem.origin.as_deref().map(|origin| title_at(origin, problem.at.as_ref().map(Node::view)));
     let first = problem.resources.iter().take(3).map(|resource| resource.id().to_string()).collect();
     let resources = Named { first, count: problem.resources.len() };
     let resources = (resources.count > 0)
         .then(|| format!("{}{}", if text.is_some() { "on " } else { "" }, list(&resources, str::to_owned)));
-    let path = Some(path_of(problem)).filter(|path| !path.is_empty()).map(|path| format!("at {path}"));
+    let path = Some(veil.path()).filter(|path| !path.is_empty()).map(|path| format!("at {path}"));
     Some([text, resources, path].into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|place| !place.is_empty())
 }
 
@@ -70,8 +72,4 @@ pub(super) fn location(origin: &Origin, at: Option<NodeRef<'_>>) -> String {
         }
         _ => origin.config.to_string(),
     }
-}
-
-pub(super) fn path_of(problem: &Problem) -> String {
-    shown_path(&problem.path, || problem.secrecy).to_owned()
 }

@@ -7,9 +7,11 @@ mod colours;
 mod correction;
 mod excerpt;
 mod message;
+mod options;
 mod quote;
 mod results;
 mod shown;
+mod spans;
 mod veil;
 mod words;
 
@@ -17,3 +19,4 @@ pub use colours::Colours;
 pub use message::message;
 pub use quote::printable;
 pub use results::results;
+pub(crate) use shown::hidden_values;

@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use foldhash::HashMap;
 use krm_fn::{FunctionResult, Resource, Severity};
 
 use super::veil::{Veil, shown_path};
 use super::words::{self, Words};
 use super::{message, printable};
 use crate::engine::{Application, Run};
+use crate::groups::grouped;
 use crate::patch::{EventKind, ListBasis, Verdict};
 use crate::problem::{Problem, Secrecy};
 use crate::schema::KeyOrigin;
@@ -29,45 +29,34 @@ pub fn results(run: &Run) -> Vec<FunctionResult> {
 }
 
 fn of_problem(problem: &Problem) -> FunctionResult {
-    let Words { summary, fix } = words::of(problem, Veil::for_problem(problem));
-    let place = message::place(problem).map(|place| format!(" In {place}.")).unwrap_or_default();
+    let veil = Veil::for_problem(problem);
+    let Words { summary, fix } = words::of(problem, veil);
+    let place = message::place(problem, veil).map(|place| format!(" In {place}.")).unwrap_or_default();
     let text = format!("{summary}.{place} Fix: {fix}");
     let mut result = FunctionResult::new(problem.severity, printable(&text)).tagged("code", problem.fault.code());
     if let Some(resource) = problem.resources.first() {
         result = result.about(resource);
     }
-    let path = message::path_of(problem);
+    let path = veil.path();
     if path.is_empty() { result } else { result.at_field(path) }
 }
 
 fn add_changes(number: usize, applications: &[Application], run: &Run, results: &mut Vec<FunctionResult>) {
-    let mut groups: Vec<Vec<&Resource>> = Vec::new();
-    let mut group_of = HashMap::default();
-    for application in applications {
+    let described = applications.iter().map(|application| {
         let outcome = &run.outcomes[application.resource];
-        let text = describe(application, &outcome.before);
-        if !text.is_empty() {
-            let group = *group_of.entry(text).or_insert(groups.len());
-            groups.resize(groups.len().max(group + 1), Vec::new());
-            groups[group].push(outcome.after.as_ref().unwrap_or(&outcome.before));
-        }
-    }
-    let mut texts: Vec<_> = group_of.into_iter().collect();
-    texts.sort_unstable_by_key(|&(_, group)| group);
-    for ((text, _), resources) in texts.into_iter().zip(groups) {
-        let mut text = format!("patch {number} {text}");
+        (describe(application, &outcome.before), outcome.after.as_ref().unwrap_or(&outcome.before))
+    });
+    for (changes, resources) in grouped(described.filter(|(changes, _)| !changes.is_empty())) {
+        let mut text = format!("patch {number} {changes}");
+        let info = |text: &str| FunctionResult::new(Severity::Info, printable(text));
         if resources.len() <= MOST_LISTED_APART {
-            results.extend(
-                resources
-                    .into_iter()
-                    .map(|resource| FunctionResult::new(Severity::Info, printable(&text)).about(resource)),
-            );
+            results.extend(resources.into_iter().map(|resource| info(&text).about(resource)));
         } else {
             _ = write!(text, ", in {} resources", resources.len());
-            resources.iter().enumerate().for_each(|(index, resource)| {
-                _ = write!(text, "{} {}", if index == 0 { ':' } else { ',' }, resource.id())
-            });
-            results.push(FunctionResult::new(Severity::Info, printable(&text)));
+            for (index, resource) in resources.iter().enumerate() {
+                _ = write!(text, "{} {}", if index == 0 { ':' } else { ',' }, resource.id());
+            }
+            results.push(info(&text));
         }
     }
 }

@@ -249,6 +249,32 @@ fn only_the_changed_values_of_a_secret_are_in_the_config_and_none_in_a_message()
 }
 
 #[test]
+fn a_secret_gets_a_warning_wherever_it_is() {
+    let in_string = "text: |\n  kind: Secret\n  metadata: {name: db, labels: {tier: back}}\n  data: {pin: hush}\n";
+    let in_stream = "text: |\n  kind: Job\n  size: small\n  ---\n  kind: Secret\n  data: {pin: hush}\n";
+    let in_script = "text: |\n  cat <<END\n  kind: Secret\n  data:\n    pin: hush\n  END\n";
+    let in_list = "objects:\n- {kind: Secret, metadata: {name: db}, data: {pin: hush}, type: old}\n";
+    let in_patch = "patches:\n- {target: {kind: Secret}, patch: 'data: {pin: hush}'}\n";
+    for (fields, (from, to), is_in_config) in [
+        (in_string, ("hush", "hushed"), true),
+        (in_string, ("back", "front"), false),
+        (in_stream, ("hush", "hushed"), true),
+        // Only the whole string can be written.
+        (in_stream, ("small", "large"), true),
+        (in_script, ("hush", "hushed"), true),
+        (in_list, ("hush", "hushed"), true),
+        (in_list, ("old", "new"), false),
+        (in_patch, ("hush", "hushed"), true),
+    ] {
+        let old = format!("kind: Bundle\nmetadata: {{name: all}}\n{fields}");
+        let Outcome { stdout, stderr, .. } = derive(&old, &old.replace(from, to)).succeeded();
+        assert_eq!(stdout.contains("hush"), is_in_config, "{stdout}");
+        assert_eq!(stderr.contains("warning[secret-in-config]"), is_in_config, "{stdout}{stderr}");
+        assert!(!stderr.contains("hush"), "{stderr}");
+    }
+}
+
+#[test]
 fn the_form_of_the_input_does_not_count() {
     let new = POD.replace("app:1", "app:2").replace("  tolerations:", "  nodeSelector: {disk: 'ssd'}\n  tolerations:");
     let expected = derive(POD, &new).succeeded().stdout;

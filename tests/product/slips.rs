@@ -81,17 +81,43 @@ fn slips(text: &str) -> Vec<String> {
     slips
 }
 
+/// Each has a slip already, in the only word that speaks of a Secret.
+const MISSPELT_CONFIGS: [&str; 3] = [
+    "- {target: {kind: secret, nmae: safe}, patch: {word: §}}\n",
+    "- target: {kind: Secrets}\n  patch:\n  word: §\n",
+    "- {target: {name: safe}, patch: [{op: add, path: /dtaa/pin, valeu: §}]}\n",
+];
+
+/// The messages and results of a run, and how many problems it has.
+fn all_said(config: &str, resources: &str) -> (String, usize) {
+    let plan = Plan::parse("patches.yaml", &config.replace(HOLE, VALUE));
+    let run = engine::run(&plan, ResourceList::parse(resources.replace(HOLE, VALUE)).unwrap().items, Host::Other);
+    let messages: String = run.problems.iter().map(|problem| report::message(problem, Colours::Off)).collect();
+    (format!("{messages}{:?}", report::results(&run)), run.problems.len())
+}
+
+#[test]
+fn a_misspelt_kind_or_data_field_still_hides_values() {
+    for config in MISSPELT_CONFIGS {
+        let (said, problems) = all_said(&whole_config(config), SECRET);
+        assert!(problems > 0 && !said.contains(VALUE), "{config}{said}");
+    }
+}
+
+#[test]
+fn a_patch_for_a_secret_inside_a_resource_hides_values() {
+    let flux = "kind: Kustomization\nspec:\n  patches:\n  - {target: {kind: Secret}, patch: 'data: {pin: §}'}\n";
+    let config = "- {target: {kind: Kustomization}, patch: [{op: test, path: /spec/patches/0/patch, value: x}]}";
+    let (said, _) = all_said(&whole_config(config), &format!("apiVersion: kustomize.toolkit.fluxcd.io/v1\n{flux}"));
+    assert!(said.contains("test-failed") && !said.contains(VALUE), "{said}");
+}
+
 #[test]
 fn no_slip_shows_a_value() {
-    let secret = ResourceList::parse(SECRET.replace(HOLE, VALUE)).unwrap().items;
     let (mut leaks, mut messages) = (String::new(), 0);
-    for slipped in CONFIGS.into_iter().flat_map(|config| slips(&whole_config(config))) {
-        let config = slipped.replace(HOLE, VALUE);
-        let plan = Plan::parse("patches.yaml", &config);
-        let run = engine::run(&plan, secret.clone(), Host::Other);
-        let mut said: String = run.problems.iter().map(|problem| report::message(problem, Colours::Off)).collect();
-        said += &format!("{:?}", report::results(&run));
-        messages += run.problems.len();
+    for config in CONFIGS.into_iter().flat_map(|config| slips(&whole_config(config))) {
+        let (said, problems) = all_said(&config, SECRET);
+        messages += problems;
         if said.contains(VALUE) {
             leaks += &format!("LEAK\n{config}{said}\n");
         }

@@ -5,64 +5,15 @@
 use foldhash::HashMap;
 use krm_fn::yaml::{Node, NodeRef, Stream};
 
+use super::cover::Cover;
 use crate::engine::Outcome;
-use crate::field_path::{escape, steps_of, unescape};
+use crate::field_path::{escape, steps_of};
 use crate::patch::{Event, EventKind, ListStep};
-use crate::problem::{LAST_APPLIED, Secrecy, says_secret};
+use crate::problem::secret::{self, STRING_DATA};
 use crate::report::veil::MASK;
 
-/// Any other field of a Secret is its data, or data that a slip in spelling or indentation has put there.
-const OPEN_FIELDS: [&str; 5] = ["apiVersion", "kind", "metadata", "type", "immutable"];
 /// A string that is nested in more strings than this is hidden unread, if it speaks of a Secret.
 const DEEPEST_STRING: usize = 4;
-
-/// How much of a value is hidden.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Cover {
-    #[default]
-    Open,
-    /// A part of a Secret that is not its data.
-    InSecret,
-    /// A Secret itself.
-    Secret,
-    /// The keys of a map may be shown, and nothing else.
-    Values,
-    All,
-}
-
-impl Cover {
-    /// The cover of the value under an escaped key.
-    fn under(self, key: &str) -> Self {
-        match (self, key) {
-            (Self::Values | Self::All, _) => Self::All,
-            (Self::Secret | Self::InSecret, _) if unescape(key) == LAST_APPLIED => Self::All,
-            (_, "stringData") | (Self::Secret, "data" | "binaryData") => Self::Values,
-            (Self::Secret | Self::InSecret, _) => Self::InSecret,
-            (Self::Open, _) => Self::Open,
-        }
-    }
-
-    /// The cover of a value that can be looked at.
-    pub fn on(self, node: NodeRef<'_>) -> Self {
-        // A mere reference to a Secret has neither field.
-        let is_secret = says_secret(node) && node.get("metadata").or(node.get("data")).is_some();
-        if is_secret { self.max(Self::Secret) } else { self }
-    }
-
-    /// The cover of a field of a map, which may be a patch for a Secret, as in Flux's `Kustomization`.
-    fn of_field(self, map: NodeRef<'_>, key: &str) -> Self {
-        let writes_secret = match key {
-            "value" => map.get("path").is_some_and(|path| path.text().contains("stringData")),
-            "patch" => map.get("target").is_some_and(says_secret),
-            _ => false,
-        };
-        match self {
-            _ if writes_secret => Self::All,
-            Self::Secret if !OPEN_FIELDS.contains(&key) && says_secret(map) => Self::Values,
-            _ => self.under(key),
-        }
-    }
-}
 
 /// A place that is secret, or leads to one that is.
 #[derive(Default)]
@@ -109,7 +60,7 @@ impl Place {
     }
 
     fn search_string(&mut self, text: &str, strings: usize) -> bool {
-        if !(text.contains("stringData") || (text.contains("Secret") && text.contains("kind"))) {
+        if !(text.contains(STRING_DATA) || (text.contains("Secret") && text.contains("kind"))) {
             return false;
         }
         match documents_in(text, strings) {
@@ -180,16 +131,21 @@ impl Spot<'_> {
 pub(in crate::report) struct Secrets(Place);
 
 impl Secrets {
+    /// For one value in each of its states.
+    pub fn in_any_of<'n>(states: impl IntoIterator<Item = &'n Node>) -> Self {
+        let mut root = Place::default();
+        for state in states {
+            if secret::is_kind_of(state.view()) {
+                root.carried = Cover::Secret;
+            }
+            root.search(state.view(), root.carried, 0);
+        }
+        Self(root)
+    }
+
     /// `events` are all that patches did to the resource, in order.
     pub fn of<'e>(outcome: &Outcome, events: impl DoubleEndedIterator<Item = &'e Event> + Clone) -> Self {
-        let mut secrets = Self(Place::default());
-        for root in [Some(&outcome.before), outcome.after.as_ref()].into_iter().flatten().map(|state| state.root.view())
-        {
-            if says_secret(root) {
-                secrets.0.carried = Cover::Secret;
-            }
-            secrets.0.search(root, secrets.0.carried, 0);
-        }
+        let mut secrets = Self::in_any_of([&outcome.before].into_iter().chain(&outcome.after).map(|state| &state.root));
         for event in events.clone() {
             let EventKind::Changed { old, new } = &event.kind else { continue };
             [old, new].into_iter().flatten().for_each(|value| secrets.note_value(event, value));
@@ -210,7 +166,7 @@ impl Secrets {
         if cover < Cover::Values && Place::default().search(value.view(), cover, 0) {
             self.0.make(steps.clone()).search(value.view(), cover, 0);
         }
-        if steps.next_back() == Some("kind") && Secrecy::of_kind(value.view().text()) == Secrecy::Secret {
+        if steps.next_back() == Some("kind") && secret::is_kind(value.view().text()) {
             let place = self.0.make(steps);
             place.carried = place.carried.max(Cover::Secret);
         }

@@ -4,19 +4,20 @@ use std::rc::Rc;
 
 use krm_fn::yaml::{Node, NodeRef, Stream};
 
-use super::secrets::{Cover, Secrets, Spot, documents_in};
+use super::cover::Cover;
+use super::secrets::{Secrets, Spot, documents_in};
 use crate::field_path::steps_of;
 
 /// A value of a resource, with its place.
 pub(in crate::report) struct Shown {
     node: Node,
-    pointer: String,
+    pointer: Box<str>,
     secrets: Rc<Secrets>,
 }
 
 impl Shown {
     pub fn new(node: &Node, pointer: &str, secrets: &Rc<Secrets>) -> Self {
-        Self { node: node.clone(), pointer: pointer.to_owned(), secrets: Rc::clone(secrets) }
+        Self { node: node.clone(), pointer: pointer.into(), secrets: Rc::clone(secrets) }
     }
 
     /// Whether nothing of it is shown.
@@ -53,7 +54,7 @@ pub(super) enum Look {
 }
 
 impl<'a> Veiled<'a> {
-    fn new(node: NodeRef<'a>, mut spot: Spot<'a>, strings: usize) -> Self {
+    pub fn new(node: NodeRef<'a>, mut spot: Spot<'a>, strings: usize) -> Self {
         spot.cover = spot.cover.on(node);
         Self { node, spot, strings }
     }

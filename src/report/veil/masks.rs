@@ -6,7 +6,8 @@ use krm_fn::yaml::{NodeRef, Span};
 
 use super::zone::Zone;
 use super::{MASK, masked_pointer};
-use crate::problem::is_data_key;
+use crate::problem::secret::is_data_key;
+use crate::report::spans::items_on;
 
 /// Bytes of the source, and what is shown for them.
 struct Token {
@@ -64,13 +65,17 @@ impl<'s> Masks<'s> {
         if node.kind().is_scalar() {
             return self.note(node, || cover_unless(node.is_null()));
         }
-        node.items().for_each(|item| self.visit(item, zone.of_items()));
+        items_on(node, self.line.clone()).for_each(|item| self.visit(item, zone.of_items()));
+        let repeated = node.repeated_key();
         for (key, value) in node.fields() {
+            let keys = value.key().into_iter().chain(repeated.filter(|repeated| repeated.text() == key));
+            if value.span().is_some() && !keys.clone().chain([value]).any(|part| self.range_on_line(part).is_some()) {
+                continue;
+            }
             // A key with nothing after it may be a value that ends in a colon, or the part of one after a comma.
             let is_bare = value.is_null() && value.span().is_none_or(|span| span.range().is_empty());
             let inner = zone.under(key).filter(|_| !is_bare || !matches!(zone, Zone::Data | Zone::Fields));
-            let repeated = node.repeated_key().filter(|repeated| repeated.text() == key);
-            value.key().into_iter().chain(repeated).for_each(|key| self.note(key, || cover_unless(inner.is_some())));
+            keys.for_each(|key| self.note(key, || cover_unless(inner.is_some())));
             if value.kind().is_scalar() && zone.is_instruction(node, key) {
                 self.note(value, || instruction_cover(node, key, value.text()));
             } else {

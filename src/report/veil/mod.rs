@@ -55,6 +55,11 @@ impl<'p> Veil<'p> {
         quoted(if !self.hides_values || is_no_secret() { text } else { MASK })
     }
 
+    /// The problem's path, as far as it may be shown.
+    pub fn path(self) -> &'p str {
+        shown_path(&self.problem.path, || self.problem.secrecy)
+    }
+
     /// A key or an item at the problem's path, in backticks.
     pub fn name(self, name: &str) -> String {
         self.quoted_if(name, || self.zone.and_then(|zone| zone.under(name)).is_some())

@@ -5,7 +5,8 @@
 use krm_fn::yaml::NodeRef;
 
 use crate::nearest::near_miss;
-use crate::problem::is_data_key;
+use crate::problem::secret::is_data_key;
+use crate::report::options::OPTIONS;
 
 /// What a map or list is, judging by the keys that lead to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,17 +24,18 @@ pub(super) enum Zone {
     Value,
 }
 
-const HEADER: &str = "apiVersion kind $patch";
-const INSTRUCTIONS: &str = "op path from optional ifAbsent after type at";
-const OTHER_TOP_FIELDS: &str = "spec status immutable objects items $retainKeys";
-const SETTINGS_FIELDS: &str = "target targets exclude options mergeKeys";
-const SETTINGS: &str = "group version kind name namespace labelSelector annotationSelector path keys allowNameChange \
-    allowKindChange allowNamespaceChange allowNoMatch allowOverwrite createParents strict";
-const IDENTITY: &str = "name namespace";
-const OTHER_METADATA: &str = "labels finalizers ownerReferences generateName";
+const HEADER: &[&str] = &["apiVersion", "kind", "$patch"];
+const INSTRUCTIONS: &[&str] = &["op", "path", "from", "optional", "ifAbsent", "after", "type", "at"];
+const OTHER_TOP_FIELDS: &[&str] = &["spec", "status", "immutable", "objects", "items", "$retainKeys"];
+const SETTINGS_FIELDS: &[&str] = &["target", "targets", "exclude", "options", "mergeKeys"];
+/// The fields of a target and of an entry of `mergeKeys`.
+const SETTINGS: &[&str] =
+    &["group", "version", "kind", "name", "namespace", "labelSelector", "annotationSelector", "path", "keys"];
+const IDENTITY: &[&str] = &["name", "namespace"];
+const OTHER_METADATA: &[&str] = &["labels", "finalizers", "ownerReferences", "generateName"];
 
-fn is_among(key: &str, names: &str) -> bool {
-    near_miss(key, names.split(' ')).is_some()
+fn is_among(key: &str, names: &[&str]) -> bool {
+    names.contains(&key) || near_miss(key, names.iter().copied()).is_some()
 }
 
 /// What a key of a Secret may be made of, and a directive or a pointer's escape.
@@ -44,21 +46,21 @@ fn is_name(key: &str) -> bool {
 impl Zone {
     /// The zone of the value under a key or a pointer's step; `None` if even that key is not to be shown.
     pub fn under(self, key: &str) -> Option<Self> {
-        let is = |names| is_among(key, names);
+        let is = |names: &[&str]| is_among(key, names);
         // `[=text]` quotes a value, and `[name=text]` a name.
         let is_selector = key.strip_prefix('[').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
         Some(match self {
             Self::Fields if is_selector => Self::Fields,
             _ if !is_name(key) => return None,
             Self::Data => Self::Value,
-            Self::Top | Self::Metadata | Self::Fields if is_data_key(key) || is("annotations") => Self::Data,
-            Self::Top | Self::Fields if is("value") && key != "values" => Self::Value,
-            Self::Top | Self::Fields if is("patch patches") && key != "path" && key != "$patch" => Self::Top,
+            Self::Top | Self::Metadata | Self::Fields if is_data_key(key) || is(&["annotations"]) => Self::Data,
+            Self::Top | Self::Fields if is(&["value"]) && key != "values" => Self::Value,
+            Self::Top | Self::Fields if is(&["patch", "patches"]) && key != "path" && key != "$patch" => Self::Top,
             Self::Top | Self::Settings if is(SETTINGS_FIELDS) => Self::Settings,
             Self::Fields if key == "options" || key == "mergeKeys" => Self::Settings,
-            Self::Top if is("metadata") => Self::Metadata,
+            Self::Top if is(&["metadata"]) => Self::Metadata,
             Self::Top if is(HEADER) || is(INSTRUCTIONS) || is(OTHER_TOP_FIELDS) => Self::Fields,
-            Self::Settings if is(SETTINGS) => Self::Fields,
+            Self::Settings if is(SETTINGS) || is(&OPTIONS) => Self::Fields,
             Self::Metadata if is(IDENTITY) || is(OTHER_METADATA) => Self::Fields,
             Self::Fields => Self::Fields,
             _ => return None,
@@ -73,12 +75,12 @@ impl Zone {
     /// Whether the scalar under `key` in `map`, which is in this zone, says what to do and is no data.
     pub fn is_instruction(self, map: NodeRef<'_>, key: &str) -> bool {
         // A short word near an instruction, such as `kid` or `pat`, may well be the key of a secret.
-        let is = |names: &str| names.split(' ').any(|name| name == key) || (key.len() >= 8 && is_among(key, names));
+        let is = |names: &[&str]| names.contains(&key) || (key.len() >= 8 && is_among(key, names));
         let is_entry_or_operation =
             || ["op", "value", "patch", "target", "targets"].iter().any(|key| map.get(key).is_some());
         match self {
             Self::Top => is(HEADER) || (is(INSTRUCTIONS) && is_entry_or_operation()),
-            Self::Settings => is(SETTINGS),
+            Self::Settings => is(SETTINGS) || is(&OPTIONS),
             Self::Metadata => is(IDENTITY),
             Self::Fields | Self::Data => key == "$patch",
             Self::Value => false,

@@ -1,12 +1,10 @@
 //! The words for faults in the fields of a config.
 
-use krm_fn::yaml::Node;
-
 use super::Words;
 use crate::config::API_VERSION;
 use crate::nearest::near_miss;
-use crate::patch::Options;
 use crate::problem::ConfigFault;
+use crate::report::options::OPTIONS;
 use crate::report::veil::Veil;
 
 pub(super) fn of(fault: &ConfigFault, veil: Veil) -> Words {
@@ -29,7 +27,7 @@ pub(super) fn of(fault: &ConfigFault, veil: Veil) -> Words {
                 _ if name == "apiVersion" && known.contains(&"group") => {
                     "write its two parts as `group` and `version`".to_owned()
                 }
-                _ if is_option(name) && known.contains(&"options") => {
+                _ if OPTIONS.contains(&name.as_str()) && known.contains(&"options") => {
                     format!("write it under `options`: `options: {{{name}: true}}`")
                 }
                 nearest => format!(
@@ -62,8 +60,4 @@ pub(super) fn of(fault: &ConfigFault, veil: Veil) -> Words {
             "correct its path, with `*` for each list item on the way, or remove it"
         ),
     }
-}
-
-fn is_option(name: &str) -> bool {
-    Node::from_iter([(name, true)]).view().deserialize_checked::<Options>().1.is_empty()
 }

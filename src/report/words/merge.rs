@@ -3,20 +3,15 @@
 use krm_fn::yaml::Kind;
 
 use super::Words;
-use crate::problem::{MergeFault, Problem};
+use crate::field_path::steps_of;
+use crate::problem::MergeFault;
 use crate::report::quote::{list, quoted};
 use crate::report::veil::Veil;
 
 const MERGE_OR_REPLACE: &str =
     "add the item `- $patch: merge` to keep what is there, or `- $patch: replace` to drop it";
 
-pub(super) fn of(fault: &MergeFault, problem: &Problem, veil: Veil) -> Words {
-    let list_path = crate::report::message::path_of(problem)
-        .split('/')
-        .map(|step| if step.starts_with('[') || step.parse::<usize>().is_ok() { "*" } else { step })
-        .collect::<Vec<_>>()
-        .join("/");
-    let merge_keys = format!("name the list's key: `mergeKeys: [{{path: {list_path}, keys: [FIELD]}}]`");
+pub(super) fn of(fault: &MergeFault, veil: Veil) -> Words {
     match fault {
         MergeFault::ListWouldLose { lost } => {
             let lost = veil.names(lost);
@@ -49,12 +44,15 @@ pub(super) fn of(fault: &MergeFault, problem: &Problem, veil: Veil) -> Words {
             "an item of the resource's list has no `{key}`, so no patch item can match it",
             "add `{key}:` to that item in the resource"
         ),
-        MergeFault::NoKeyToMergeBy => say!(
-            "a directive inside this list asks to merge it, but no field is known that tells its items apart",
-            "{merge_keys}"
-        ),
+        MergeFault::NoKeyToMergeBy => {
+            let merge_keys = offer_of_merge_keys(veil.path());
+            say!(
+                "a directive inside this list asks to merge it, but no field is known that tells its items apart",
+                "{merge_keys}"
+            )
+        }
         MergeFault::ItemFitsSeveral { item, key } => {
-            let (item, key) = (veil.name(item), list(key, quoted));
+            let (item, key, merge_keys) = (veil.name(item), list(key, quoted), offer_of_merge_keys(veil.path()));
             say!(
                 "{item} fits several items, which are told apart by {key}",
                 "state more of the item's key, add it with `- $patch: append`, or {merge_keys}"
@@ -110,4 +108,10 @@ pub(super) fn of(fault: &MergeFault, problem: &Problem, veil: Veil) -> Words {
             "remove it from the patch"
         ),
     }
+}
+
+fn offer_of_merge_keys(list: &str) -> String {
+    let is_item = |step: &str| step.starts_with('[') || step.parse::<usize>().is_ok();
+    let path: String = steps_of(list).flat_map(|step| ["/", if is_item(step) { "*" } else { step }]).collect();
+    format!("name the list's key: `mergeKeys: [{{path: {path}, keys: [FIELD]}}]`")
 }

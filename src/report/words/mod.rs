@@ -1,5 +1,6 @@
 //! The words for each fault: what is wrong, and what to do about it.
 
+/// [`Words`] from two format strings.
 macro_rules! say {
     ($summary:literal, $fix:literal $(,)?) => {
         Words { summary: format!($summary), fix: format!($fix) }
@@ -33,7 +34,7 @@ pub(super) fn of(problem: &Problem, veil: Veil) -> Words {
         Fault::Derive(fault) => derive::of(fault),
         Fault::Patch(fault) => patch::of(fault, veil),
         Fault::Target(fault) => target::of(fault),
-        Fault::Merge(fault) => merge::of(fault, problem, veil),
+        Fault::Merge(fault) => merge::of(fault, veil),
         Fault::Json(fault) => json::of(fault, problem, veil),
         Fault::Value(fault) => value::of(fault, veil),
         Fault::Run(fault) => run::of(fault, problem, veil),

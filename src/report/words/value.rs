@@ -4,6 +4,8 @@ use super::Words;
 use crate::problem::{Misspelling, ValueFault};
 use crate::report::veil::Veil;
 
+const KEEP_SPELLING: &str = "put the number in quotes, or write the patch as a string, after `patch: |`";
+
 pub(super) fn of(fault: &ValueFault, veil: Veil) -> Words {
     match fault {
         ValueFault::StringWanted { found } => say!(
@@ -15,11 +17,11 @@ pub(super) fn of(fault: &ValueFault, veil: Veil) -> Words {
         }
         ValueFault::RespeltNumber => say!(
             "a string is wanted here, and kustomize has respelt the number of this inline patch (`0027` arrives as `23`)",
-            "put the number in quotes, or write the patch as a string, after `patch: |`",
+            "{KEEP_SPELLING}",
         ),
         ValueFault::NumberMayBeRespelt => say!(
             "a number replaces a string here, and kustomize may have respelt it (`1.10` arrives as `1.1`)",
-            "put the number in quotes, or write the patch as a string, after `patch: |`",
+            "{KEEP_SPELLING}",
         ),
         ValueFault::AmbiguousBool { word } => {
             let (word, value) = if veil.hides_values {
