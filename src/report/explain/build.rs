@@ -1,27 +1,28 @@
 //! Turns a run into an [`Explanation`].
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use krm_fn::yaml::Node;
 
 use super::Focus;
+use super::answers::{self, Write};
 use super::dead_weight;
 use super::failures::Failures;
-use super::field::{Concern, Field, FieldChange, FieldQuery};
+use super::field::{Concern, Field, FieldChange};
+use super::field_query::FieldQuery;
 use super::ledger::Standing;
 use super::lines_of::LinesOf;
 use super::model::{
     Action, Change, DeadWeight, Explanation, Fate, FieldReport, Id, Later, ListReport, Match, NearMiss, PatchRef,
     PatchReport, ProblemReport, Reason, Status, UndoneChange,
 };
-use super::setters::Setters;
+use super::untraced::Untraced;
 use crate::config::{Patch, Plan, Selection};
 use crate::engine::{Application, Run};
 use crate::patch::{Event, EventKind, Verdict};
 use crate::report::shown::{Secrets, Shown};
-use crate::report::{Colours, message};
 
 pub(super) fn explanation(plan: &Plan, run: &Run, near_misses: Vec<Vec<NearMiss>>, focus: &Focus) -> Explanation {
     let failures = Failures::of(plan, run);
@@ -40,12 +41,12 @@ pub(super) fn explanation(plan: &Plan, run: &Run, near_misses: Vec<Vec<NearMiss>
         let report = PatchReport {
             patch: builder.lines[number].entry.clone(),
             status: failures.status(number, patch),
-            selects: selections(patch),
+            selects: selections(patch).into(),
             match_count: applications.len(),
             matches: (applications.iter().enumerate())
                 .filter_map(|(index, application)| builder.of_match(application, standings.get(index)))
                 .collect(),
-            near_misses,
+            near_misses: near_misses.into(),
         };
         let is_narrowed = focus.resource.is_some() || focus.field.is_some();
         if is_narrowed && report.matches.is_empty() && report.near_misses.is_empty() && report.status != Status::Failed
@@ -60,13 +61,9 @@ pub(super) fn explanation(plan: &Plan, run: &Run, near_misses: Vec<Vec<NearMiss>
     }
     patches.extend(failures.rejected_before(plan.patches.len()));
 
-    let problems = run.problems.iter().map(|problem| ProblemReport {
-        severity: problem.severity.to_string(),
-        code: problem.fault.code(),
-        message: message(problem, Colours::Off),
-    });
-    let fields =
-        focus.field.as_ref().map(|_| (0..run.outcomes.len()).flat_map(|index| builder.answers(index)).collect());
+    let problems = run.problems.iter().cloned().map(ProblemReport);
+    let in_focus = (0..run.outcomes.len()).filter(|&resource| builder.is_in_focus(resource));
+    let fields = focus.field.as_ref().map(|query| in_focus.flat_map(|index| builder.answers(index, query)).collect());
     Explanation { failed: run.has_failed(), patches, fields, dead_weight, problems: problems.collect() }
 }
 
@@ -86,8 +83,9 @@ struct Builder<'r> {
     lines: Vec<LinesOf<'r>>,
     logs: Vec<Vec<&'r Application>>,
     secrets: Vec<OnceCell<Rc<Secrets>>>,
-    fields: Vec<OnceCell<Field<'r>>>,
-    setters: HashMap<usize, Setters>,
+    fields: Vec<OnceCell<Box<Field<'r>>>>,
+    /// To the field in focus, by resource.
+    writes: HashMap<usize, Vec<Write>>,
 }
 
 impl<'r> Builder<'r> {
@@ -100,7 +98,7 @@ impl<'r> Builder<'r> {
             logs: run.log_by_resource(),
             secrets: run.outcomes.iter().map(|_| OnceCell::new()).collect(),
             fields: run.outcomes.iter().map(|_| OnceCell::new()).collect(),
-            setters: HashMap::default(),
+            writes: HashMap::default(),
         }
     }
 
@@ -109,7 +107,7 @@ impl<'r> Builder<'r> {
     }
 
     fn id(&self, resource: usize) -> Id {
-        Id(self.run.outcomes[resource].before.id())
+        Id::from(&self.run.outcomes[resource].before)
     }
 
     fn events(&self, resource: usize) -> impl DoubleEndedIterator<Item = &Event> + Clone {
@@ -123,10 +121,8 @@ impl<'r> Builder<'r> {
 
     fn field(&self, resource: usize) -> Option<&Field<'r>> {
         let query = self.focus.field.as_ref()?;
-        Some(
-            self.fields[resource]
-                .get_or_init(|| Field::new(query, &self.run.outcomes[resource], self.events(resource))),
-        )
+        let field = || Box::new(Field::new(query, &self.run.outcomes[resource], self.events(resource)));
+        Some(self.fields[resource].get_or_init(field))
     }
 
     fn concern(&self, resource: usize, event: &Event) -> Concern {
@@ -166,7 +162,12 @@ impl<'r> Builder<'r> {
             return None;
         }
         changes.retain(|_| application.verdict != Verdict::Deleted || self.focus.field.is_some());
-        Some(Match { resource: self.id(resource), verdict: application.verdict, changes, lists })
+        Some(Match {
+            resource: self.id(resource),
+            verdict: application.verdict,
+            changes: changes.into(),
+            lists: lists.into(),
+        })
     }
 
     fn of_event(
@@ -178,18 +179,21 @@ impl<'r> Builder<'r> {
         later: Option<Later>,
     ) -> Vec<Change> {
         let secrets = Rc::clone(self.secrets(resource));
-        let (writes, through, later) = match (concern, &event.kind) {
+        let (changes, through, later) = match (concern, &event.kind) {
             // What became of a parent says nothing of one field in it.
-            (Concern::Parent(writes), _) => (writes, Some(secrets.shown_path(event.path.as_str())), None),
+            (Concern::Parent(changes), _) => (changes, Some(secrets.shown_path(event.path.as_str())), None),
             (_, kind) => {
                 let (old, new) =
                     if let EventKind::Changed { old, new } = kind { (old.clone(), new.clone()) } else { (None, None) };
                 (vec![FieldChange { pointer: event.path.to_string(), old, new }], None, later)
             }
         };
-        let places: Vec<_> =
-            writes.iter().filter_map(|it| Some(self.field(resource)?.place_of(event, &it.pointer))).collect();
-        places.into_iter().for_each(|place| self.setters.entry(resource).or_default().note(place, line));
+        if let Some(field) = self.field(resource) {
+            let write =
+                |change: &FieldChange| Write { place: field.place_of(event, &change.pointer), line: line.clone() };
+            let writes: Vec<_> = changes.iter().map(write).collect();
+            self.writes.entry(resource).or_default().extend(writes);
+        }
         let change = |FieldChange { pointer, mut old, mut new }| {
             let mut later = later.clone();
             if secrets.is_inside_value(&pointer) {
@@ -211,7 +215,7 @@ impl<'r> Builder<'r> {
             let (path, location) = (secrets.shown_path(&pointer), line.location.clone());
             Change { path, action, old, new, location, through: through.clone(), later }
         };
-        writes.into_iter().map(change).collect()
+        changes.into_iter().map(change).collect()
     }
 
     fn dead_weight(
@@ -249,39 +253,24 @@ impl<'r> Builder<'r> {
         dead_weight::undone_parts(applications, standings).into_iter().filter_map(of_part).collect()
     }
 
-    /// The last line to write a value that the input lacks, for an item that cannot be followed through the log.
-    fn writer_of(&self, resource: usize, value: &Node, in_any_item: &Field<'_>) -> Option<PatchRef> {
-        let applied = self.logs[resource].iter().filter(|application| application.verdict != Verdict::Failed);
-        let events = applied.flat_map(|application| application.events.iter().map(|event| (application.patch, event)));
-        let (patch, event) = events.rev().find(|(_, event)| in_any_item.may_come_from(value, event))?;
-        Some(self.lines[patch].cause_of(event))
-    }
-
     /// Who set the field in focus, in one resource.
-    fn answers(&self, resource: usize) -> Vec<FieldReport> {
-        let Some(field) = self.is_in_focus(resource).then(|| self.field(resource)).flatten() else { return Vec::new() };
-        let nobody = Setters::default();
-        let widened = self.focus.field.as_ref().map(FieldQuery::in_every_item);
-        let in_any_item =
-            widened.as_ref().map(|query| Field::new(query, &self.run.outcomes[resource], self.events(resource)));
-        let untraced = |value: &Node| {
-            self.writer_of(resource, value, in_any_item.as_ref().filter(|field| !field.has_in_input(value))?)
+    fn answers(&self, resource: usize, query: &FieldQuery) -> Vec<FieldReport> {
+        let outcome = &self.run.outcomes[resource];
+        let applied = self.logs[resource].iter().filter(|application| application.verdict != Verdict::Failed);
+        let events: Vec<_> =
+            applied.flat_map(|application| application.events.iter().map(|event| (application.patch, event))).collect();
+        let untraced = LazyCell::new(|| {
+            let widened = query.in_every_item();
+            Untraced::new(&Field::new(&widened, outcome, self.events(resource)), events.iter().map(|&(_, event)| event))
+        });
+        let line_behind = |value: &Node| {
+            let (patch, event) = events[untraced.writer_of(value)?];
+            Some(self.lines[patch].cause_of(event))
         };
-        let answer = |(pointer, value, line): (&str, Option<&Node>, Option<&PatchRef>)| FieldReport {
-            resource: self.id(resource),
-            path: self.secrets(resource).shown_path(pointer),
-            value: value.map(|value| Shown::new(value, pointer, self.secrets(resource))),
-            set_by: line.cloned().or_else(|| untraced(value?)),
-        };
-        let (setters, secrets) = (self.setters.get(&resource).unwrap_or(&nobody), self.secrets(resource));
-        let (inside, places): (Vec<_>, Vec<_>) =
-            setters.of(field).into_iter().partition(|(pointer, ..)| secrets.is_inside_value(pointer));
-        // The places inside a hidden value get one answer, as even their number is part of that value.
-        let last: HashMap<_, _> = setters.writes().map(|(pointer, line)| (secrets.shown_path(pointer), line)).collect();
-        let mut hidden: Vec<_> = inside.into_iter().map(answer).collect();
-        hidden.sort_by(|a, b| a.path.cmp(&b.path));
-        hidden.dedup_by(|a, b| a.path == b.path);
-        hidden.iter_mut().for_each(|report| report.set_by = last.get(&report.path).copied().cloned());
-        places.into_iter().map(answer).chain(hidden).collect()
+        let writes = self.writes.get(&resource).map_or(&[][..], Vec::as_slice);
+        // The field of a resource that no patch met is needed only here, and is not worth keeping.
+        let fresh = LazyCell::new(|| Field::new(query, outcome, self.events(resource)));
+        let field = self.fields[resource].get().map_or_else(|| &*fresh, Box::as_ref);
+        answers::reports(&outcome.before, field, writes, self.secrets(resource), line_behind)
     }
 }

@@ -11,6 +11,7 @@ use super::reads::Reads;
 use crate::config::{Patch, Plan, Selection};
 use crate::engine::{Application, Outcome, Run};
 use crate::field_path::IDENTITY_FIELDS;
+use crate::groups::grouped;
 use crate::patch::{Body, Event, EventKind, ListStep, Operation, Read};
 use crate::target::pod_template_path;
 
@@ -19,33 +20,30 @@ const MOST_SELECTIONS_TRIED: usize = 16;
 
 /// What has become of each event of each application in `log`, which is the start of the run's.
 pub(super) fn standings(plan: &Plan, run: &Run, log: &[Application]) -> Vec<Vec<Standing>> {
-    let mut ledgers: HashMap<usize, Ledger> = HashMap::default();
-    let (mut selectors, mut patches_seen) = (Reads::default(), 0);
-    for applications in log.chunk_by(|a, b| a.patch == b.patch) {
-        let number = applications[0].patch;
-        (patches_seen..=number).for_each(|number| selectors.note_selectors(number, &plan.patches[number]));
-        patches_seen = number + 1;
-
-        let patch = &plan.patches[number];
-        let reads: Vec<Read> = operations(patch).flat_map(Operation::reads).collect();
-        for application in applications {
-            let (ledger, outcome) =
-                (ledgers.entry(application.resource).or_default(), &run.outcomes[application.resource]);
+    let selectors = Reads::of_selectors(&plan.patches);
+    let mut standings = vec![Vec::new(); log.len()];
+    // One resource at a time, since a ledger is far larger than what it yields.
+    let mut places: Vec<_> = (0..log.len()).collect();
+    places.sort_by_key(|&place| log[place].resource);
+    let reads: Vec<Vec<Read>> =
+        plan.patches.iter().map(|patch| operations(patch).flat_map(Operation::reads).collect()).collect();
+    for places in places.chunk_by(|&a, &b| log[a].resource == log[b].resource) {
+        let mut ledger = Ledger::default();
+        for application in places.iter().map(|&place| &log[place]) {
+            let (number, outcome) = (application.patch, &run.outcomes[application.resource]);
+            let patch = &plan.patches[number];
             let start = || outcome.after.iter().chain([&outcome.before]).find_map(pod_template_path);
             let start = patch.start.and_then(|_| start()).unwrap_or_default();
-            reads.iter().for_each(|read| ledger.reads.note(number, start, read));
+            reads[number].iter().for_each(|read| ledger.reads.note(number, start, read));
             if !selects_as_it_came(plan, patch, outcome) {
                 IDENTITY_FIELDS.iter().for_each(|keys| ledger.reads.note_keys(number, keys));
             }
             application.events.iter().for_each(|event| ledger.record(number, event, &selectors));
         }
+        let mut of_events = ledger.standings();
+        places.iter().for_each(|&place| standings[place] = of_events.by_ref().take(log[place].events.len()).collect());
     }
-    let mut standings: HashMap<_, _> =
-        ledgers.iter().map(|(resource, ledger)| (resource, ledger.standings())).collect();
-    let of_events = |application: &Application| {
-        standings.get_mut(&application.resource).into_iter().flatten().take(application.events.len()).collect()
-    };
-    log.iter().map(of_events).collect()
+    standings
 }
 
 fn operations(patch: &Patch) -> impl Iterator<Item = &Operation> {
@@ -119,15 +117,8 @@ pub(super) fn undone_parts<'r>(applications: &'r [Application], standings: &[Vec
             .get(lasting.partition_point(|range| range.end <= part.start))
             .is_some_and(|range| range.start < part.end)
     };
-    let (mut parts, mut place_of) = (Vec::<Vec<Undone<'r>>>::new(), HashMap::default());
-    for (part, change) in undone.into_iter().filter(|(part, _)| !part.as_ref().is_some_and(overlaps_lasting)) {
-        let place = *place_of.entry(part).or_insert(parts.len());
-        match parts.get_mut(place) {
-            Some(changes) => changes.push(change),
-            None => parts.push(vec![change]),
-        }
-    }
-    parts
+    undone.retain(|(part, _)| !part.as_ref().is_some_and(overlaps_lasting));
+    grouped(undone).into_iter().map(|(_, changes)| changes).collect()
 }
 
 /// The ranges in order, with those that overlap made one.

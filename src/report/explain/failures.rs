@@ -61,10 +61,10 @@ impl<'r> Failures<'r> {
         self.rejected.range((place, "", 0)..(place + 1, "", 0)).map(|(_, patch)| PatchReport {
             patch: patch.clone(),
             status: Status::Failed,
-            selects: Vec::new(),
+            selects: Box::default(),
             match_count: 0,
-            matches: Vec::new(),
-            near_misses: Vec::new(),
+            matches: Box::default(),
+            near_misses: Box::default(),
         })
     }
 }

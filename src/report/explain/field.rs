@@ -4,47 +4,16 @@
 
 use std::cell::RefCell;
 use std::ptr;
-use std::str::FromStr;
 
 use foldhash::HashMap;
 use krm_fn::yaml::{Node, NodeRef};
 
+use super::field_query::FieldQuery;
 use super::ledger::is_same_value;
 use super::trace::{GONE, Trace};
 use crate::engine::Outcome;
 use crate::field_path::{escape, steps_of, unescape};
-use crate::patch::{Event, EventKind, ListStep, Pointer, Selector, Syntax, item_label};
-use crate::report::veil::Veil;
-use crate::report::{printable, words};
-
-/// A pointer, as in a JSON patch.
-#[derive(Clone, Debug)]
-pub struct FieldQuery {
-    /// Unescaped.
-    steps: Vec<String>,
-}
-
-impl FromStr for FieldQuery {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        match Pointer::parse(Node::from(text).view(), Syntax::WithSelectors) {
-            Ok(pointer) => Ok(Self { steps: pointer.steps.into() }),
-            Err(problem) => {
-                let words = words::of(&problem, Veil::for_problem(&problem));
-                Err(printable(&format!("{}; {}", words.summary, words.fix)).into_owned())
-            }
-        }
-    }
-}
-
-impl FieldQuery {
-    /// The same field in every item of the lists on its way.
-    pub(super) fn in_every_item(&self) -> Self {
-        let widened = |step: &String| if ListStep::of(step).is_some() { "*".to_owned() } else { step.clone() };
-        Self { steps: self.steps.iter().map(widened).collect() }
-    }
-}
+use crate::patch::{Event, EventKind, ListStep, Selector, item_label};
 
 /// The items that one step of the query picks in one resource.
 #[derive(Default)]
@@ -106,7 +75,7 @@ pub(super) struct Field<'q> {
     /// The same for the pointer to each value of the field that an event at a parent writes.
     traced_below: HashMap<(*const Event, String), Vec<String>>,
     /// The field in the input.
-    input_values: Vec<(String, Node)>,
+    pub input_values: Vec<(String, Node)>,
     /// The field in the result, with its pointer. A `*` may make it several.
     pub values: Vec<(String, Node)>,
 }
@@ -174,20 +143,9 @@ impl<'q> Field<'q> {
         steps.flat_map(|step| ["/", traced.next().filter(|step| *step != GONE).map_or(step, String::as_str)]).collect()
     }
 
-    pub fn has_in_input(&self, value: &Node) -> bool {
-        self.input_values.iter().any(|(_, known)| known == value)
-    }
-
-    /// Whether an event writes this value to the field, or changes something inside the field.
-    pub fn may_come_from(&self, value: &Node, event: &Event) -> bool {
-        match (self.concern(event), &event.kind) {
-            (Concern::None, _) => false,
-            (Concern::Parent(changes), _) => changes.iter().any(|change| change.new.as_ref() == Some(value)),
-            (_, EventKind::Changed { new, .. }) if event.path.steps().count() == self.steps.len() => {
-                new.as_ref() == Some(value)
-            }
-            (Concern::Direct, _) => event.is_change(),
-        }
+    /// Whether an event that concerns the field directly lies inside it, and not at it.
+    pub fn encloses(&self, event: &Event) -> bool {
+        event.path.steps().count() > self.steps.len()
     }
 
     /// What each `*` stands for in a pointer to the field: equal for all spellings of one place.

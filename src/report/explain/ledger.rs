@@ -135,7 +135,7 @@ impl Ledger {
         self.entries.iter().map(|entry| entry.whole)
     }
 
-    /// Takes the next event. `selectors` holds what the patches up to this one select by.
+    /// Takes the next event. `selectors` holds what each patch selects by.
     pub fn record(&mut self, patch: usize, event: &Event, selectors: &Reads) {
         let (entry, pointer) = (self.entries.len(), event.path.as_str());
         self.entries.push(Entry { whole: Standing::Lasts, leaves_left: None });
@@ -195,7 +195,7 @@ impl Ledger {
 
     fn end(&mut self, claim: &Claim, fate: Fate, patch: usize, pointer: &str, selectors: &Reads) {
         let steps = steps_of(&claim.pointer);
-        if [&self.reads, selectors].iter().any(|reads| reads.has_seen(claim.patch, steps.clone())) {
+        if [&self.reads, selectors].iter().any(|reads| reads.has_seen(&(claim.patch + 1..=patch), steps.clone())) {
             return;
         }
         let entry = &mut self.entries[claim.entry];

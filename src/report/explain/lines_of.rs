@@ -25,8 +25,8 @@ pub(super) fn range_of(node: NodeRef<'_>) -> Option<Range<Position>> {
 pub(super) fn entry_of(origin: &Origin) -> PatchRef {
     PatchRef {
         number: origin.patch.unwrap_or_default(),
-        config: origin.config.to_string(),
-        location: location(origin, Some(origin.root.view())),
+        config: origin.config.clone(),
+        location: location(origin, Some(origin.root.view())).into(),
     }
 }
 
@@ -55,7 +55,7 @@ impl<'p> LinesOf<'p> {
         });
         let mut line = self.entry.clone();
         if let Some((_, origin)) = holder {
-            line.location = location(origin, Some(cause.key().unwrap_or(cause)));
+            line.location = location(origin, Some(cause.key().unwrap_or(cause))).into();
         }
         line
     }

@@ -1,22 +1,24 @@
 //! Explains a run from its change log: what each patch matched, missed and changed, and what is dead weight.
 
+mod answers;
 mod build;
 mod dead_weight;
 mod failures;
 mod field;
+mod field_query;
 mod ledger;
 mod lines_of;
 mod model;
 mod near;
 mod reads;
 mod resource;
-mod setters;
 mod text;
 mod trace;
+mod untraced;
 
 use krm_fn::{Host, Resource};
 
-pub use self::field::FieldQuery;
+pub use self::field_query::FieldQuery;
 pub use self::model::Explanation;
 use self::near::NearMisses;
 pub use self::resource::ResourceQuery;
@@ -49,16 +51,13 @@ impl Explanation {
 
     /// The explanation as a JSON object, ending in a newline.
     pub fn to_json(&self) -> String {
-        let json = serde_json::to_string_pretty(self).unwrap_or_default();
-        let mut text = String::with_capacity(json.len() + 1);
+        let mut json = serde_json::to_string_pretty(self).unwrap_or_default();
+        json.push('\n');
         // JSON lets a string hold some characters that a terminal would obey.
-        for character in json.chars().chain(['\n']) {
-            if character > '~' && is_unsafe(character) {
-                text.push_str(&format!("\\u{:04x}", u32::from(character)));
-            } else {
-                text.push(character);
-            }
+        let needs_escape = |character: char| character > '~' && is_unsafe(character);
+        while let Some(character) = json.chars().find(|&character| needs_escape(character)) {
+            json = json.replace(character, &format!("\\u{:04x}", u32::from(character)));
         }
-        text
+        json
     }
 }

@@ -1,11 +1,16 @@
 //! An explanation as data. Its JSON is this, field for field, and nothing in it can show a Secret's value.
 
-use krm_fn::ResourceId;
+use std::fmt;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use krm_fn::{Resource, ResourceId};
 use serde::{Serialize, Serializer};
 
 use crate::patch::{ListBasis, Verdict};
-use crate::problem::Difference;
+use crate::problem::{Difference, Problem};
 use crate::report::shown::Shown;
+use crate::report::{Colours, message};
 use crate::schema::KeyOrigin;
 
 /// What a run did, and why.
@@ -25,8 +30,8 @@ pub struct Explanation {
 #[derive(Clone, PartialEq, Eq, Serialize)]
 pub(super) struct PatchRef {
     pub number: usize,
-    pub config: String,
-    pub location: String,
+    pub config: Arc<str>,
+    pub location: Rc<str>,
 }
 
 #[derive(Serialize)]
@@ -36,11 +41,11 @@ pub(super) struct PatchReport {
     pub patch: PatchRef,
     pub status: Status,
     /// Its targets, or the headers of its documents.
-    pub selects: Vec<String>,
+    pub selects: Box<[String]>,
     /// Also those out of focus.
     pub match_count: usize,
-    pub matches: Vec<Match>,
-    pub near_misses: Vec<NearMiss>,
+    pub matches: Box<[Match]>,
+    pub near_misses: Box<[NearMiss]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -57,8 +62,8 @@ pub(super) struct Match {
     pub resource: Id,
     #[serde(with = "VerdictName")]
     pub verdict: Verdict,
-    pub changes: Vec<Change>,
-    pub lists: Vec<ListReport>,
+    pub changes: Box<[Change]>,
+    pub lists: Box<[ListReport]>,
 }
 
 #[derive(Serialize)]
@@ -78,7 +83,7 @@ pub(super) struct Change {
     pub old: Option<Shown>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new: Option<Shown>,
-    pub location: String,
+    pub location: Rc<str>,
     /// The parent of the field in focus that the patch wrote.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub through: Option<String>,
@@ -119,7 +124,7 @@ pub(super) struct ListReport {
     pub keys: Vec<String>,
     /// On whose word.
     pub source: Source,
-    pub location: String,
+    pub location: Rc<str>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -146,7 +151,7 @@ pub(super) enum Source {
 }
 
 impl ListReport {
-    pub fn new(path: String, basis: &ListBasis, location: String) -> Self {
+    pub fn new(path: String, basis: &ListBasis, location: Rc<str>) -> Self {
         let (rule, keys, source) = match basis {
             ListBasis::Key(keys, origin) => {
                 let source = match origin {
@@ -190,7 +195,7 @@ struct DifferenceFields {
 }
 
 fn found_value<S: Serializer>(found: &Option<String>, serializer: S) -> Result<S::Ok, S::Error> {
-    found.as_ref().filter(|found| *found != krm_fn::Resource::NO_NAMESPACE).serialize(serializer)
+    found.as_ref().filter(|found| *found != Resource::NO_NAMESPACE).serialize(serializer)
 }
 
 /// The answer to "who set this?" for one resource.
@@ -232,15 +237,40 @@ pub(super) struct UndoneChange {
     pub later: Later,
 }
 
-#[derive(Serialize)]
-pub(super) struct ProblemReport {
-    pub severity: String,
-    pub code: &'static str,
-    pub message: String,
+/// Worded only for JSON: beside the text, messages go to stderr.
+pub(super) struct ProblemReport(pub Problem);
+
+impl Serialize for ProblemReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(problem) = self;
+        serializer.collect_map([
+            ("severity", problem.severity.to_string()),
+            ("code", problem.fault.code().to_owned()),
+            ("message", message(problem, Colours::Off)),
+        ])
+    }
 }
 
-#[derive(Clone, Serialize)]
-pub(super) struct Id(#[serde(with = "IdFields")] pub ResourceId);
+/// A resource of which only the identity is shown. It shares the input's memory, as a [`ResourceId`] would not.
+pub(super) struct Id(Resource);
+
+impl From<&Resource> for Id {
+    fn from(resource: &Resource) -> Self {
+        Self(resource.clone())
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.id().fmt(f)
+    }
+}
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        IdFields::serialize(&self.0.id(), serializer)
+    }
+}
 
 #[derive(Serialize)]
 #[serde(remote = "ResourceId", rename_all = "camelCase")]

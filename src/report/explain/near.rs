@@ -148,7 +148,7 @@ impl<'a> NearMisses<'a> {
         let kept = misses.into_iter().filter(|&(remoteness, ..)| remoteness < REMOTE || !has_near).take(MOST_KEPT);
         self.by_patch[selected.patch].extend(kept.map(|(_, index, difference)| NearMiss {
             index,
-            resource: Id(subjects[index].resource.id()),
+            resource: Id::from(&subjects[index].resource),
             difference,
         }));
     }

@@ -108,7 +108,7 @@ impl Page {
             Verdict::Deleted => ": deleted",
             Verdict::Failed => ": error",
         };
-        self.line(1, &[(PLAIN, &format!("matches {}{outcome}", matched.resource.0))]);
+        self.line(1, &[(PLAIN, &format!("matches {}{outcome}", matched.resource))]);
         matched.lists.iter().for_each(|list| self.list(list));
         matched.changes.iter().for_each(|change| self.change(change));
     }
@@ -121,7 +121,7 @@ impl Page {
             }
             (_, None) => words::differing(std::slice::from_ref(difference)),
         };
-        self.line(1, &[(FAINT, &format!("misses {}: {why}", resource.0))]);
+        self.line(1, &[(FAINT, &format!("misses {}: {why}", resource))]);
     }
 
     fn list(&mut self, list: &ListReport) {
@@ -184,7 +184,7 @@ impl Page {
             None => (" is absent,".to_owned(), "removed"),
         };
         let setter = field.set_by.as_ref().map_or("as in the input".to_owned(), |line| format!("{verb} by {line}"));
-        self.line(1, &[(PLAIN, &format!("{}: {}{value} {setter}", field.resource.0, name_of(&field.path)))]);
+        self.line(1, &[(PLAIN, &format!("{}: {}{value} {setter}", field.resource, name_of(&field.path)))]);
         if let Some(lines) = lines.filter(|lines| lines.len() > 1 || !is_short) {
             self.block(2, &lines);
         }
@@ -197,7 +197,7 @@ impl Page {
             Reason::Undone { changes } => some_of(
                 changes
                     .iter()
-                    .map(|change| format!("{} of {} is {}", name_of(&change.path), change.resource.0, change.later)),
+                    .map(|change| format!("{} of {} is {}", name_of(&change.path), change.resource, change.later)),
             ),
         };
         self.line(1, &[(PLAIN, &format!("{patch}: {why}"))]);
