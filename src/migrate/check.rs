@@ -119,8 +119,8 @@ impl Check<'_> {
     }
 
     fn write(&mut self, draft: &Draft) -> Result<(), Refusal> {
-        let named = draft.configs.iter().flat_map(|config| &config.patch_files).flatten();
-        named.filter(|file| !draft.files.contains_key(*file)).try_for_each(|file| self.drafted.copy_file(file))?;
+        let mut unedited = draft.patch_files().filter(|file| !draft.files.contains_key(*file));
+        unedited.try_for_each(|file| self.drafted.copy_file(file))?;
         draft.files.iter().try_for_each(|(file, text)| self.drafted.write(file, text))
     }
 }

@@ -41,12 +41,16 @@ impl Draft {
         let mut text = kustomization.text.clone();
         layout.iter().for_each(|&part| draft.add_config(kustomization, part, &mut text));
         draft.files.insert(kustomization.file(), text);
-        let patch_files = draft.configs.iter().flat_map(|config| &config.patch_files).flatten();
         // A file outside the folder is shared with kustomizations that still use kustomize's own rules.
-        for file in patch_files.filter(|file| file.starts_with(&kustomization.folder) && !shared.contains(*file)) {
-            draft.files.extend(fs::read_to_string(file).ok().map(|text| (file.clone(), text)));
-        }
+        let own = draft.patch_files().filter(|file| file.starts_with(&kustomization.folder) && !shared.contains(*file));
+        let texts: Vec<_> = own.filter_map(|file| Some((file.clone(), fs::read_to_string(file).ok()?))).collect();
+        draft.files.extend(texts);
         draft
+    }
+
+    /// The real paths of the files that the configs name.
+    pub fn patch_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.configs.iter().flat_map(|config| &config.patch_files).flatten()
     }
 
     fn add_config(&mut self, kustomization: &Kustomization, part: Part, rest: &mut String) {

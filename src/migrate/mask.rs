@@ -1,6 +1,7 @@
 //! Hides what may be a Secret's values in the files of a diff. Lines keep their numbers.
 
 use foldhash::HashSet;
+use krm_fn::Resource;
 use krm_fn::yaml::{Node, NodeRef, Stream};
 
 use super::draft::Config;
@@ -8,33 +9,42 @@ use super::kustomization::part_of;
 use crate::config::{Document, Plan};
 use crate::problem::{Secrecy, secret};
 
-/// The texts of patches that may be for a Secret, before and after pinning.
-#[derive(Default)]
-pub(super) struct Secrets(HashSet<String>);
+pub(super) struct Secrets {
+    /// Of the resources in the build that are, or hold, a Secret.
+    kinds: HashSet<String>,
+    /// The texts of patches that may be for one of those, before and after pinning.
+    patches: HashSet<String>,
+}
 
 impl Secrets {
-    /// `plan` is that of `config`. `has_secret` says whether a resource of a kind, or of any, is, or holds, a Secret.
-    pub fn add(&mut self, config: &Config, plan: &Plan, has_secret: impl Fn(Option<&str>) -> bool) {
+    pub fn among<'r>(built: impl Iterator<Item = &'r Resource>) -> Self {
+        let secrets = built.filter(|resource| Secrecy::of(resource.root.view()) == Secrecy::Secret);
+        Self { kinds: secrets.map(|resource| resource.kind().to_owned()).collect(), patches: HashSet::default() }
+    }
+
+    /// `plan` is that of `config`.
+    pub fn add(&mut self, config: &Config, plan: &Plan) {
         for patch in &plan.patches {
             let target = patch.origin.root.view().get("target").filter(|target| target.is_map());
             let is_secret = |document: &Document| {
                 let kind = target.map_or(document.header.kind.as_deref(), |it| it.get("kind").map(NodeRef::text));
                 // A target without a kind, or with a pattern for it, may match any.
                 let kind = kind.filter(|kind| !kind.is_empty() && kind.chars().all(char::is_alphanumeric));
-                document.origin.secrecy == Secrecy::Secret || has_secret(kind)
+                document.origin.secrecy == Secrecy::Secret
+                    || kind.map_or(!self.kinds.is_empty(), |kind| self.kinds.contains(kind))
             };
             if patch.documents.iter().any(is_secret) {
                 let source = config.sources.get(patch.name.number - 1);
                 let today = source.and_then(|(_, entry)| part_of(entry.view(), "patch")).map(NodeRef::text);
                 let drafted = patch.documents.iter().filter_map(|it| Some(it.origin.root.view().span()?.source()));
-                self.0.extend(today.into_iter().chain(drafted).map(str::to_owned));
+                self.patches.extend(today.into_iter().chain(drafted).map(str::to_owned));
             }
         }
     }
 
     /// Whether this is the whole text of such a patch.
     pub fn holds(&self, text: &str) -> bool {
-        self.0.contains(text)
+        self.patches.contains(text)
     }
 
     /// A kustomization or a config with each such string masked.

@@ -4,6 +4,7 @@
 //! from today's, the draft is pinned and built again. Nothing here writes to the user's files.
 
 mod cause;
+mod changes;
 mod check;
 mod compare;
 mod draft;
@@ -18,18 +19,18 @@ mod sharing;
 mod wiring;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::PathBuf;
 
+use self::changes::Changes;
+pub use self::changes::FileChange;
 use self::check::{Check, Passed};
 use self::draft::{Draft, PROGRAM};
 use self::kustomization::{Kustomization, Phase};
 use self::kustomize::Kustomize;
 pub use self::kustomize::record;
-use self::mask::Secrets;
 use self::scratch::Scratch;
 pub use self::wiring::Wiring;
-use crate::problem::{Fault, MigrationFault, Problem, Secrecy};
+use crate::problem::{Fault, MigrationFault, Problem};
 
 /// What to migrate, and how it is built.
 #[derive(Clone, Debug, Default)]
@@ -70,21 +71,6 @@ pub struct NewConfig {
     pub patches: usize,
     /// How it is listed.
     pub wiring: Wiring,
-}
-
-/// A file to write.
-#[derive(Debug)]
-pub struct FileChange {
-    /// With links resolved.
-    pub path: PathBuf,
-    /// As the user would name it.
-    pub name: String,
-    /// `None` for a new file.
-    pub old: Option<String>,
-    /// What to write.
-    pub new: String,
-    /// The old and the new text with what may be a Secret's values masked; `None` if nothing of it may be shown.
-    pub shown: Option<(String, String)>,
 }
 
 /// Why there is no migration.
@@ -155,34 +141,7 @@ fn builds_to_check(
 impl Migration {
     fn new(draft: Draft, passed: Passed, check: Check<'_>) -> Self {
         let kustomization = check.kustomization;
-        let has_secret = |kind: Option<&str>| {
-            let mut of_kind =
-                check.expected.iter().flatten().filter(|resource| kind.is_none_or(|kind| resource.kind() == kind));
-            of_kind.any(|resource| Secrecy::of(resource.root.view()) == Secrecy::Secret)
-        };
-        let mut secrets = Secrets::default();
-        draft.configs.iter().for_each(|config| secrets.add(config, &pin::plan_of(config, &check.drafted), has_secret));
-
-        let is_patch = |path: &PathBuf| draft.configs.iter().any(|it| it.patch_files.contains(&Some(path.clone())));
-        let (mut files, mut edited_patches) = (Vec::new(), Vec::new());
-        for (path, new) in draft.files {
-            let is_kustomization = path == kustomization.file();
-            let old = if is_kustomization { Some(kustomization.text.clone()) } else { fs::read_to_string(&path).ok() };
-            if old.as_ref() != Some(&new) {
-                let old_text = old.as_deref().unwrap_or_default();
-                let shown = match is_patch(&path) {
-                    true => (!secrets.holds(&new)).then(|| (old_text.to_owned(), new.clone())),
-                    false => Some((secrets.masked(old_text), secrets.masked(&new))),
-                };
-                let name = kustomization.shown(&path);
-                edited_patches.extend(is_patch(&path).then(|| name.clone()));
-                files.push((
-                    is_kustomization,
-                    FileChange { path: path.canonicalize().unwrap_or(path), name, old, new, shown },
-                ));
-            }
-        }
-        files.sort_by_key(|(is_kustomization, file)| (*is_kustomization, file.old.is_some()));
+        let Changes { files, edited_patches } = Changes::of(&draft, &check);
         let configs = draft.configs.iter().map(|config| NewConfig {
             name: kustomization.shown(&config.file),
             patches: config.sources.len(),
@@ -190,7 +149,7 @@ impl Migration {
         });
         Self {
             configs: configs.collect(),
-            files: files.into_iter().map(|(_, file)| file).collect(),
+            files,
             edited_patches,
             checked: check.tops.iter().map(Kustomization::name).collect(),
             findings: passed.findings,
