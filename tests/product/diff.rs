@@ -3,39 +3,8 @@
 use insta::assert_snapshot;
 use krm_patch::report::{Colours, diff::unified};
 
+use crate::previews::{WEB, folder, on};
 use crate::support::{BINARY, Folder, Outcome, run};
-
-pub const WEB: &str = "\
-apiVersion: apps/v1
-kind: Deployment
-metadata:
-  name: web
-  labels: {tier: front}
-spec:
-  replicas: 1 # small
-  template:
-    spec:
-      containers:
-      - name: app
-        image: app:1
-        args: [--a, --b]
-        ports:
-        - {containerPort: 53, protocol: TCP}
-        - {containerPort: 53, protocol: UDP, hostPort: 7}
-      - name: proxy
-        image: proxy:1
-";
-
-/// A folder with `in.yaml`, and `p.yaml` whose entries are one line each, the first on line 5.
-pub fn folder(resources: &str, entries: &[&str]) -> Folder {
-    let entries: String = entries.iter().map(|entry| format!("  - {entry}\n")).collect();
-    let config = format!("apiVersion: krm-patch.dev/v1\nkind: Patches\nspec:\n  patches:\n{entries}");
-    Folder::with(&[("in.yaml", resources), ("p.yaml", &config)])
-}
-
-pub fn on(folder: &Folder, arguments: &[&str]) -> Outcome {
-    folder.patch(&[arguments, &["-c", "p.yaml", "in.yaml"]].concat(), "")
-}
 
 fn diff(resources: &str, entries: &[&str]) -> String {
     on(&folder(resources, entries), &["diff"]).succeeded().stdout
@@ -238,11 +207,7 @@ fn text_of_users_cannot_command_a_terminal() {
     let resources = "kind: A\nmetadata: {name: \"a\\e[2J\"}\n\"k\\e\": {x: \"one\\n\\e[31m\\x9b\"}\n";
     let folder = folder(
         resources,
-        &[
-            r#"patch: {"k\e": {x: "two\n\u202e\a\x7f"}}"#,
-            r#"target: {name: "a\e.*x"}
-    patch: {b: 1}"#,
-        ],
+        &[r#"patch: {"k\e": {x: "two\n\u202e\a\x7f"}}"#, r#"{target: {name: "a\e.*x"}, patch: {b: 1}}"#],
     );
     for arguments in [&["diff"][..], &["explain"], &["explain", "-o", "json"], &["explain", "--field", "/*"]] {
         let Outcome { stdout, stderr, .. } = on(&folder, arguments).succeeded();

@@ -15,6 +15,7 @@ mod migrate;
 mod pages;
 mod pipelines;
 mod plain_files;
+mod previews;
 mod rules;
 mod sandbox;
 mod saved_files;

@@ -1,12 +1,16 @@
 //! `krm-patch migrate`, held against the real kustomize.
 
+mod pins;
+mod refusals;
+mod secrets;
+
 use std::fs;
 
 use insta::assert_snapshot;
 
 use crate::pages::replay;
 use crate::sandbox::files_under;
-use crate::support::{BINARY, Folder, Outcome, documents, run};
+use crate::support::{Folder, Outcome, documents, run};
 
 const BASE: &str = "\
 apiVersion: apps/v1
@@ -115,27 +119,6 @@ fn refused(folder: &Folder, arguments: &[&str]) -> String {
 }
 
 #[test]
-fn what_cannot_be_checked_is_refused_with_its_cause() {
-    let component = format!("apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n{SCALE}");
-    let folder = overlay(
-        SCALE,
-        &[
-            ("empty/notes.txt", ""),
-            ("two/kustomization.yaml", SCALE),
-            ("two/Kustomization", SCALE),
-            ("list/kustomization.yaml", "- a\n"),
-            ("broken/kustomization.yml", "patches: [\n"),
-            ("part/kustomization.yaml", &component),
-        ],
-    );
-    let cases: [&[&str]; 7] =
-        [&["missing"], &["empty"], &["two"], &["list"], &["broken"], &["part"], &["part", "--via", "app"]];
-    let mut said: String = cases.iter().map(|arguments| refused(&folder, arguments)).collect();
-    said += &run(folder.command(BINARY, &["migrate", "app"]).env("PATH", folder.path()), "").failed().stderr;
-    assert_snapshot!(said);
-}
-
-#[test]
 fn without_patches_there_is_nothing_to_do() {
     let outcome = migrate(&overlay("patches: []\n", &[]), &["--write", "app/kustomization.yaml"]).succeeded();
     assert_eq!(outcome.stderr, "Nothing to do: app/kustomization.yaml has no patches.\n");
@@ -209,58 +192,6 @@ fn patches_keep_their_place_among_the_other_fields() {
 
 #[test]
 #[ignore = "needs kustomize"]
-fn each_pin_keeps_the_build_and_says_what_the_patch_does_today() {
-    let file = "patches:\n- path: patch.yaml\n";
-    let json = "patches:\n- {path: patch.yaml, target: {kind: Deployment}}\n";
-    let then_index = "- target: {kind: Deployment}\n  patch: |\n    - {op: add, path: /spec/template/spec/containers/0/tty, value: true}\n";
-    let by_index = "replacements:\n- source: {kind: Worker}\n  targets:\n  - select: {kind: Deployment}\n    fieldPaths: [spec.template.spec.containers.0.image]\n";
-    let text = "patches:\n- patch: |\n    apiVersion: v1\n    kind: ConfigMap\n    metadata: {name: settings}\n    data:\n      motd: | # hashed\n        Hello\n        there\n";
-    let proxy = pod_patch("{containers: [{name: proxy, stdin: true}]}");
-    for (name, rest, patch) in [
-        (
-            "lists",
-            file,
-            format!("{WORKER}  env:\n  - {{name: B, value: z}}\n  queues:\n  - {{name: fast, size: 9}} # more\n"),
-        ),
-        (
-            "add_over_a_map",
-            json,
-            r#"[{"op": "add", "path": "/spec/template/spec/nodeSelector", "value": {"a": "b"}}]"#.into(),
-        ),
-        ("no_match", "patches:\n- path: patch.yaml\n  target:\n    name: wbe\n", SIDECAR.into()),
-        ("last_newline", text, String::new()),
-        ("ignored_port", file, pod_patch("{containers: [{name: app, ports: [{containerPort: 80, name: http}]}]}")),
-        ("ambiguous_boolean", file, format!("{WORKER}  verbose: yes\n")),
-        ("container_without_image", file, pod_patch("{containers: [{name: ap, tty: true}], hostname: web}")),
-        ("index_after_a_merge", &[file, then_index].concat(), proxy.clone()),
-        ("index_in_a_replacement", &[file, by_index].concat(), proxy),
-    ] {
-        let folder = overlay(rest, &[("app/patch.yaml", &patch)]);
-        if name == "index_after_a_merge" {
-            // The two builds list the containers in different orders.
-            let said = migrate(&folder, &["app"]).succeeded();
-            assert_snapshot!(name, said.stdout + &said.stderr);
-        } else {
-            assert_snapshot!(name, migrated(&folder));
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs kustomize"]
-fn nothing_is_written_unless_the_build_stays_the_same() {
-    let patches = [
-        format!("{WEB}{{replica: 3}}}}"),
-        pod_patch("{containers: [{name: app, env: [{name: PORT, value: 80}]}]}"),
-        "{apiVersion: v1, kind: Service, metadata: {name: absent}}".to_owned(),
-    ];
-    let refusal = |patch: String| refused(&overlay("patches:\n- path: p.yaml\n", &[("app/p.yaml", &patch)]), &["app"]);
-    let said: String = patches.into_iter().map(refusal).collect();
-    assert_snapshot!(said);
-}
-
-#[test]
-#[ignore = "needs kustomize"]
 fn overlays_migrate_level_by_level_and_a_component_through_its_users() {
     let head = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n";
     let logging = format!("{head}patches:\n- {{path: sidecar.yaml, target: {{kind: Deployment}}}}\n- path: env.yaml\n");
@@ -319,17 +250,6 @@ fn the_name_and_the_line_ends_of_the_file_are_kept() {
 
 #[test]
 #[ignore = "needs kustomize"]
-fn a_patch_file_outside_the_folder_is_pinned_without_an_edit() {
-    let patch = format!("{WORKER}  queues: [{{name: fast}}]\n");
-    let folder = overlay("namePrefix: a-\npatches:\n- path: ../shared/p.yaml\n", &[("shared/p.yaml", &patch)]);
-    let arguments = ["--load-restrictor", "LoadRestrictionsNone", "app"];
-    let said = assert_migrates(&folder, &arguments, &arguments);
-    assert!(said.contains("`allowOverwrite: true`"), "{said}");
-    assert_eq!(folder.read("shared/p.yaml"), patch);
-}
-
-#[test]
-#[ignore = "needs kustomize"]
 fn the_schema_of_the_kustomization_moves_along_and_build_metadata_is_no_obstacle() {
     let queues =
         "{type: array, items: {type: object}, x-kubernetes-patch-merge-key: name, x-kubernetes-patch-strategy: merge}";
@@ -360,103 +280,4 @@ fn helm_charts_are_inflated_for_the_check() {
     );
     let said = assert_migrates(&folder, &["app"], &["--enable-helm", "app"]);
     assert!(said.contains("--enable-exec --enable-helm"), "{said}");
-}
-
-#[test]
-#[ignore = "needs kustomize"]
-fn a_preview_writes_nothing_and_shows_no_secret() {
-    let rest = "\
-secretGenerator:
-- name: login
-  literals:
-  - user=hunter1
-patches:
-- patch: |
-    apiVersion: v1
-    kind: Secret
-    metadata: {name: login}
-    stringData:
-      key: |
-        hunter2
-- {target: {name: login}, patch: '[{\"op\": \"add\", \"path\": \"/data/pin\", \"value\": \"hunter3\"}]'}
-- {target: {kind: Secret}, path: all.yaml}
-";
-    let folder = overlay(rest, &[("app/all.yaml", "- {op: add, path: /data, value: {token: hunter4}}\n")]);
-    let before = files_under(folder.path());
-    let outcome = migrate(&folder, &["app"]).succeeded();
-    assert_eq!(files_under(folder.path()), before);
-    let shown = outcome.stdout + &outcome.stderr;
-    assert!(!shown.contains("hunter"), "{shown}");
-    assert_snapshot!(shown);
-
-    folder.write("app/all.yaml", "stringData: {token: hunter5}\n");
-    let said = refused(&folder, &["app"]);
-    assert!(said.starts_with("error[build-fails]") && !said.contains("hunter"), "{said}");
-}
-
-#[test]
-#[ignore = "needs kustomize"]
-fn a_patch_whose_target_may_be_a_secret_is_masked() {
-    let patch = "[{\"op\": \"add\", \"path\": \"/metadata/annotations\", \"value\": {\"last\": \"hunter1\"}}]";
-    for target in ["{name: login}", "{kind: 'S.*'}"] {
-        let rest = format!("secretGenerator: [{{name: login}}]\npatches:\n- target: {target}\n  patch: '{patch}'\n");
-        let outcome = migrate(&overlay(&rest, &[]), &["app"]).succeeded();
-        assert!(outcome.stdout.contains("patch: ***") && !outcome.stdout.contains("hunter"), "{}", outcome.stdout);
-    }
-}
-
-#[test]
-#[ignore = "needs kustomize"]
-fn a_patch_file_that_another_kustomization_names_is_not_edited() {
-    let patch = format!("{WORKER}  queues: [{{name: fast}}]\n");
-    let transformer = "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: p}, path: ../app/p.yaml}";
-    for (other, text, is_shared) in [
-        ("stg", "patches: [{path: ../app/p.yaml}]", true),
-        ("far/stg", "patchesStrategicMerge: [../../app/p.yaml]", true),
-        ("stg", &format!("transformers: ['{transformer}']"), true),
-        ("stg", "resources: [../app]", false),
-    ] {
-        let files = [("app/p.yaml", &*patch), (&format!("{other}/kustomization.yaml"), text)];
-        let folder = overlay("patches:\n- path: p.yaml\n", &files);
-        let said = assert_migrates(&folder, &["app"], &["app"]);
-        assert_eq!(folder.read("app/p.yaml") == patch, is_shared, "{text}");
-        assert_eq!(said.contains("Pins edit app/p.yaml."), !is_shared, "{said}");
-    }
-}
-
-#[test]
-#[ignore = "needs kustomize"]
-fn a_new_order_comes_with_a_warning_of_overlays() {
-    let patch = pod_patch("{containers: [{name: proxy, stdin: true}]}");
-    let said = migrate(&overlay("patches:\n- path: p.yaml\n", &[("app/p.yaml", &patch)]), &["app"]).succeeded().stderr;
-    let (warning, summary) = said.split_once("Checked:").unwrap();
-    assert!([warning, summary].iter().all(|part| part.contains("by index") && part.contains("--via")), "{said}");
-}
-
-#[test]
-fn a_field_in_another_case_is_refused() {
-    for (rest, fix) in [("Patches: [{path: p.yaml}]\n", "write `patches`"), ("nameprefix: a-\n", "write `namePrefix`")]
-    {
-        let said = refused(&overlay(rest, &[]), &["app"]);
-        assert!(said.starts_with("error[respell-first]") && said.contains(fix), "{said}");
-    }
-}
-
-#[test]
-#[ignore = "needs kustomize"]
-fn a_failing_build_is_reported_with_its_cause_and_no_secret() {
-    for (rest, cause) in [
-        ("patches: [{path: secret.yaml}]\n", "/app/secret.yaml` does not exist"),
-        (&format!("- database.yaml\n{SCALE}"), "/app/database.yaml` does not exist"),
-        ("patches: [{patch: 'a: hunter1'}]\n", "PatchTransformer: unable to parse SM or JSON patch from ..."),
-        ("patchesStrategicMerge: ['a: hunter1']\n", "PatchStrategicMergeTransformer: "),
-        (&format!("secretGenerator: [{{name: a, literals: [hunter1]}}]\n{SCALE}"), "may quote a Secret"),
-        ("patches: [{path: 'HERE/app/p.yaml'}]\n", "/app/p.yaml` is named by its absolute path"),
-    ] {
-        let folder = overlay("", &[("app/p.yaml", &pod_patch("{hostname: web}"))]);
-        let rest = rest.replace("HERE", folder.path().to_str().unwrap());
-        folder.write("app/kustomization.yaml", format!("resources:\n- ../base\n{rest}"));
-        let said = refused(&folder, &["app"]);
-        assert!(said.contains(cause) && !said.contains("hunter"), "{said}");
-    }
 }

@@ -3,15 +3,14 @@
 use std::io::{Read, Write};
 use std::process::Stdio;
 
-use crate::support::{BINARY, Folder, Outcome, documents};
+use crate::support::{BINARY, Folder, Outcome, documents, whole_config};
 
 const WEB: &str =
     "# The shop front.\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec:\n  replicas: 1 # for now\n";
 const SERVICE: &str = "apiVersion: v1\nkind: Service\nmetadata:   {name: web}\n";
 
 fn config(target: &str, patch: &str) -> String {
-    let header = "apiVersion: krm-patch.dev/v1\nkind: Patches\nmetadata: {name: test}";
-    format!("{header}\nspec:\n  patches:\n  - target: {target}\n    {patch}\n")
+    whole_config(&format!("- target: {target}\n  {patch}"))
 }
 
 /// A folder with `scale.yaml`, which turns a text into what [`scaled`] gives.
