@@ -23,7 +23,7 @@ pub(super) fn to_show(problem: &Problem) -> Option<(&'static str, String)> {
         None => ("corrected patch:", whole.view().to_yaml()),
     });
     let field = || {
-        let key = wrong.key().filter(|_| patch.encloses(wrong))?;
+        let key = wrong.key()?;
         Some(("corrected field:", Node::from_iter([(key.text(), respelling.with.clone())]).view().to_yaml()))
     };
     let is_short = |(_, yaml): &(&str, String)| yaml.lines().count() <= MOST_LINES;

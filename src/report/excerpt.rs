@@ -17,7 +17,7 @@ pub(super) fn of(problem: &Problem, veil: Veil, colours: Colours) -> Option<Stri
     let (span, root) = (at.span()?, origin.root.view());
     let (source, start) = (span.source(), span.range().start);
     let shown = part_of_line(span, root.span().filter(|root| root.contains(span)).unwrap_or(span));
-    let masks = veil.hides_values.then(|| Masks::on(source, shown.clone(), root));
+    let masks = veil.hides_values.then(|| Masks::around(at, shown.clone(), root));
     let text = |range: Range<usize>| match &masks {
         Some(masks) => printable(&masks.text(range)).into_owned(),
         None => printable(&source[range]).into_owned(),

@@ -113,6 +113,20 @@ fn a_patch_for_a_secret_inside_a_resource_hides_values() {
 }
 
 #[test]
+fn a_fault_far_into_a_long_patch_shows_its_keys_and_no_value() {
+    let lines = |line: fn(usize) -> String| (0..300).map(line).collect::<String>();
+    let fields = lines(|number| format!("      key-{number}: §\n"));
+    let operations = lines(|number| format!("    - {{op: add, path: /data/key-{number}, value: §}}\n"));
+    for (patch, excerpt) in [
+        (format!("    data:\n{fields}").replace("key-200: §", "key-200: [§]"), "key-200: [***]"),
+        (operations.replace("key-200, value", "key-200, valeu"), "{op: add, path: /data/key-200, "),
+    ] {
+        let (said, _) = all_said(&whole_config(&format!("- target: {{kind: Secret}}\n  patch: |\n{patch}")), SECRET);
+        assert!(said.contains(excerpt) && !said.contains(VALUE), "{said}");
+    }
+}
+
+#[test]
 fn no_slip_shows_a_value() {
     let (mut leaks, mut messages) = (String::new(), 0);
     for config in CONFIGS.into_iter().flat_map(|config| slips(&whole_config(config))) {

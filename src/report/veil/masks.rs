@@ -19,14 +19,17 @@ struct Token {
 /// The keys and scalars on a part of one line. Whatever lies between them and is not punctuation is covered too:
 /// comments, anchors, tags, aliases, and the dropped value of a repeated key.
 pub(in crate::report) struct Masks<'s> {
+    /// What the problem underlines.
+    at: NodeRef<'s>,
     source: &'s str,
     line: Range<usize>,
     tokens: Vec<Token>,
 }
 
 impl<'s> Masks<'s> {
-    pub fn on(source: &'s str, line: Range<usize>, root: NodeRef<'_>) -> Self {
-        let mut masks = Self { source, line, tokens: Vec::new() };
+    /// `line` is the part of the source around `at`, which is in `root`.
+    pub fn around(at: NodeRef<'s>, line: Range<usize>, root: NodeRef<'_>) -> Self {
+        let mut masks = Self { at, source: at.span().map_or("", Span::source), line, tokens: Vec::new() };
         masks.visit(root, Zone::Top);
         // Through an alias a token may be met twice, and then a cover wins.
         masks.tokens.sort_by_key(|token| (token.range.start, token.cover.is_none()));
@@ -35,9 +38,9 @@ impl<'s> Masks<'s> {
     }
 
     /// Whether this key or scalar of `root` may be shown.
-    pub fn shows(span: Span<'_>, root: NodeRef<'_>) -> bool {
-        let masks = Masks::on(span.source(), span.range(), root);
-        masks.tokens.iter().any(|token| token.range == span.range() && token.cover.is_none())
+    pub fn shows(at: NodeRef<'_>, root: NodeRef<'_>) -> bool {
+        let Some(range) = at.span().map(Span::range) else { return false };
+        Masks::around(at, range.clone(), root).tokens.iter().any(|token| token.range == range && token.cover.is_none())
     }
 
     /// A part of the line, masked.
@@ -66,21 +69,43 @@ impl<'s> Masks<'s> {
             return self.note(node, || cover_unless(node.is_null()));
         }
         items_on(node, self.line.clone()).for_each(|item| self.visit(item, zone.of_items()));
+        if let Some((key, value)) = self.own_field_of(node) {
+            return self.visit_field(node, zone, key, value, None);
+        }
         let repeated = node.repeated_key();
         for (key, value) in node.fields() {
-            let keys = value.key().into_iter().chain(repeated.filter(|repeated| repeated.text() == key));
-            if value.span().is_some() && !keys.clone().chain([value]).any(|part| self.range_on_line(part).is_some()) {
-                continue;
-            }
-            // A key with nothing after it may be a value that ends in a colon, or the part of one after a comma.
-            let is_bare = value.is_null() && value.span().is_none_or(|span| span.range().is_empty());
-            let inner = zone.under(key).filter(|_| !is_bare || !matches!(zone, Zone::Data | Zone::Fields));
-            keys.for_each(|key| self.note(key, || cover_unless(inner.is_some())));
-            if value.kind().is_scalar() && zone.is_instruction(node, key) {
-                self.note(value, || instruction_cover(node, key, value.text()));
-            } else {
-                self.visit(value, inner.unwrap_or(Zone::Value));
-            }
+            self.visit_field(node, zone, key, value, repeated.filter(|repeated| repeated.text() == key));
+        }
+    }
+
+    /// The field of a wide map that is at fault. Each field may have a problem, and then none can afford to visit all.
+    fn own_field_of<'n>(&self, map: NodeRef<'n>) -> Option<(&'s str, NodeRef<'n>)> {
+        const WIDE: usize = 100;
+        let key = self.at.key().unwrap_or(self.at);
+        let value = map.get(key.text()).filter(|value| value.key().and_then(NodeRef::span) == key.span())?;
+        (map.len() > WIDE).then_some((key.text(), value))
+    }
+
+    fn visit_field(
+        &mut self,
+        map: NodeRef<'_>,
+        zone: Zone,
+        key: &str,
+        value: NodeRef<'_>,
+        repeated: Option<NodeRef<'_>>,
+    ) {
+        let keys = value.key().into_iter().chain(repeated);
+        if value.span().is_some() && !keys.clone().chain([value]).any(|part| self.range_on_line(part).is_some()) {
+            return;
+        }
+        // A key with nothing after it may be a value that ends in a colon, or the part of one after a comma.
+        let is_bare = value.is_null() && value.span().is_none_or(|span| span.range().is_empty());
+        let inner = zone.under(key).filter(|_| !is_bare || !matches!(zone, Zone::Data | Zone::Fields));
+        keys.for_each(|key| self.note(key, || cover_unless(inner.is_some())));
+        if value.kind().is_scalar() && zone.is_instruction(map, key) {
+            self.note(value, || instruction_cover(map, key, value.text()));
+        } else {
+            self.visit(value, inner.unwrap_or(Zone::Value));
         }
     }
 }

@@ -80,8 +80,8 @@ impl<'p> Veil<'p> {
     /// The text of the key or scalar that the problem underlines.
     pub fn underlined(self, text: &str) -> String {
         let at = self.problem.at.as_ref().map(Node::view).filter(|at| at.text() == text);
-        let place = at.and_then(NodeRef::span).zip(self.problem.origin.as_ref());
-        self.quoted_if(text, || place.is_some_and(|(span, origin)| Masks::shows(span, origin.root.view())))
+        let place = at.zip(self.problem.origin.as_ref());
+        self.quoted_if(text, || place.is_some_and(|(at, origin)| Masks::shows(at, origin.root.view())))
     }
 
     /// A pointer to paste, so it is never shortened.
