@@ -47,7 +47,7 @@ impl Reader<'_> {
         let exclude = self.list(entry, "exclude").into_iter().filter_map(|node| self.target(node, matching)).collect();
         let start = stated(entry, "at").and_then(|at| self.value(at));
         let options = self.options(entry).view().deserialize::<Options>().unwrap_or_default();
-        let merge_keys = [self.merge_keys(entry), self.shared_merge_keys.clone()].concat();
+        let merge_keys = [self.merge_keys(entry), self.shared_merge_keys.clone()];
         let stated_type = stated(entry, "type").and_then(|stated| self.value(stated));
         let stated_type = if flavour == Flavour::ManifestPatch { Some(PatchType::Merge) } else { stated_type };
         if is_well_formed && entry.get("patch").or(stated(entry, "path")).is_none() {

@@ -1,5 +1,7 @@
 //! The files that a config names: where they are looked for, and which are out of bounds.
 
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use krm_fn::yaml::Stream;
@@ -14,11 +16,13 @@ pub(super) struct Files<'a> {
     /// kpt sends the files of a package as items, which is all that a container sees of them.
     items: &'a [Resource],
     pub package: Option<&'a str>,
+    /// The file and place of each item of the package.
+    items_by_file: OnceCell<BTreeSet<(PathBuf, usize)>>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(base: PathBuf, root: Option<PathBuf>) -> Self {
-        Self { base, root, items: &[], package: None }
+        Self { base, root, items: &[], package: None, items_by_file: OnceCell::new() }
     }
 
     pub fn among(self, items: &'a [Resource], package: Option<&'a str>) -> Self {
@@ -28,11 +32,14 @@ impl<'a> Files<'a> {
     /// The items that came from this file, or from files in this folder.
     pub fn items_from(&self, path: &str) -> Vec<&'a Resource> {
         let path = without_dots(Path::new(path));
-        let is_from_there = |item: &&Resource| {
-            item.file().is_some_and(|file| Path::new(file).starts_with(&path))
-                && item.annotation(annotations::PACKAGE_PATH) == self.package
-        };
-        self.items.iter().filter(is_from_there).collect()
+        let by_file = self.items_by_file.get_or_init(|| {
+            let items = self.items.iter().zip(0..);
+            let own = items.filter(|(item, _)| item.annotation(annotations::PACKAGE_PATH) == self.package);
+            own.filter_map(|(item, place)| Some((item.file()?.into(), place))).collect()
+        });
+        let from_there = by_file.range((path.clone(), 0)..).take_while(|(file, _)| file.starts_with(&path));
+        let places: BTreeSet<_> = from_there.map(|&(_, place)| place).collect();
+        places.into_iter().map(|place| &self.items[place]).collect()
     }
 
     /// The file or folder with links resolved, if it exists and is within bounds.

@@ -1,5 +1,6 @@
 //! What every kind of config is turned into.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -48,8 +49,8 @@ pub(crate) struct Patch {
     pub options: Options,
     /// Applied in turn.
     pub documents: Box<[Document]>,
-    /// Places in [`Plan::merge_keys`], in the order of their say.
-    pub merge_keys: Vec<usize>,
+    /// Places in [`Plan::merge_keys`]: its own, which have the first say, and its config's.
+    pub merge_keys: [Range<usize>; 2],
 }
 
 /// How a patch selects resources.

@@ -1,5 +1,6 @@
 //! Reads one config into a plan, noting every problem on the way.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use krm_fn::yaml::{Kind, Node, NodeRef, UnknownField};
@@ -25,7 +26,7 @@ pub(super) struct Reader<'r> {
     /// For numbering, how many patches came before in this file.
     pub patches_before: usize,
     pub default_options: Node,
-    pub shared_merge_keys: Vec<usize>,
+    pub shared_merge_keys: Range<usize>,
     errors: usize,
 }
 
@@ -59,7 +60,7 @@ impl<'r> Reader<'r> {
             origin,
             patches_before: 0,
             default_options,
-            shared_merge_keys: Vec::new(),
+            shared_merge_keys: 0..0,
             errors: 0,
         }
     }

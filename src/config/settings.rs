@@ -1,5 +1,6 @@
 //! Reads what a config says besides its patches and targets: `options`, `mergeKeys` and `schemas`.
 
+use std::ops::Range;
 use std::path::Path;
 
 use krm_fn::yaml::{Node, NodeRef};
@@ -26,7 +27,7 @@ impl Reader<'_> {
     }
 
     /// Adds the `mergeKeys` of `parent` to the plan, and returns their places there.
-    pub(super) fn merge_keys(&mut self, parent: NodeRef<'_>) -> Vec<usize> {
+    pub(super) fn merge_keys(&mut self, parent: NodeRef<'_>) -> Range<usize> {
         let first = self.plan.merge_keys.len();
         for node in self.list(parent, "mergeKeys") {
             let Some(types::MergeKey { path, keys, .. }) = self.value(node) else { continue };
@@ -49,7 +50,7 @@ impl Reader<'_> {
                 .within(&self.origin);
             self.plan.merge_keys.push(ConfiguredKey { key: MergeKey { path, keys }, target, if_unused });
         }
-        (first..self.plan.merge_keys.len()).collect()
+        first..self.plan.merge_keys.len()
     }
 
     /// Adds the `schemas` of `parent` to the plan.

@@ -3,6 +3,7 @@
 mod identity;
 mod pass;
 mod problems;
+mod removers;
 mod repeat;
 mod select;
 

@@ -1,14 +1,15 @@
 //! One pass of a plan over resources.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use krm_fn::yaml::{Node, NodeRef};
 use krm_fn::{Host, Resource};
 
 use super::problems::Problems;
+use super::removers::Removers;
 use super::{Application, Outcome, Run, Selected};
 use crate::config::{Document, Patch, Plan, Selection};
-use crate::patch::{Budget, Editor, Findings, Renaming, Setting, Verdict};
+use crate::patch::{Body, Budget, Editor, Findings, Renaming, Setting, Verdict};
 use crate::problem::{Problem, Secrecy};
 use crate::schema::{Place, Schemas};
 use crate::target::{Header, Index, OwnedId, Role, Subject, pod_template_path};
@@ -36,6 +37,7 @@ pub(super) struct Pass<'p> {
     pub problems: Problems,
     /// How many more resources may be compared to find the nearest to a name that matches nothing.
     pub comparisons_left: Cell<usize>,
+    pub removers: OnceCell<Removers<'p>>,
     schemas: Schemas<'p>,
     budget: Budget,
     is_key_used: Vec<Cell<bool>>,
@@ -52,6 +54,7 @@ impl<'p> Pass<'p> {
             log: Vec::new(),
             problems: Problems::starting_with(&plan.problems),
             comparisons_left: Cell::new(MOST_COMPARISONS),
+            removers: OnceCell::new(),
             schemas: Schemas::new(&plan.schemas, &resources),
             budget: Budget::default(),
             is_key_used: vec![Cell::new(false); plan.merge_keys.len()],
@@ -88,17 +91,19 @@ impl<'p> Pass<'p> {
     fn apply(&mut self, number: usize, documents: &[Document], matches: &[usize]) {
         let patch = &self.plan.patches[number];
         let may_rename = documents.iter().any(|document| document.body.may_rename(patch.options, Renaming::Anything));
-        let may_skip = documents.iter().any(|document| document.body.may_skip());
+        let may_need_undoing = Body::may_need_undoing(documents.iter().map(|document| &document.body));
         let meets_secret = matches.iter().any(|&resource| self.subjects[resource].resource.kind() == "Secret");
         for &resource in matches {
             let subject = &self.subjects[resource];
             let earlier_id = may_rename.then(|| OwnedId::from(subject.current_id()));
             // Keeping the old root makes the next edit copy what it would otherwise change in place.
-            let unpatched = may_skip.then(|| subject.resource.root.clone());
+            let unpatched = may_need_undoing.then(|| subject.resource.root.clone());
             let (mut verdict, mut findings) = self.edit(patch, documents, resource, Secrecy::when(meets_secret));
-            if let Some(root) = unpatched.filter(|_| verdict == Verdict::Skipped) {
-                self.subjects[resource].resource.root = root;
+            if verdict == Verdict::Skipped {
                 findings = Findings::default();
+                if let Some(root) = unpatched {
+                    self.subjects[resource].resource.root = root;
+                }
             }
             if let Some(earlier_id) = earlier_id.filter(|_| verdict == Verdict::Applied) {
                 findings.problems.extend(self.note_identity(number, resource, earlier_id, &findings.events));
@@ -133,7 +138,8 @@ impl<'p> Pass<'p> {
             Some(keys) => (keys, Place::pod_template()),
             None => ([].as_slice(), root_place),
         };
-        let keys = patch.merge_keys.iter().map(|&key| (&self.plan.merge_keys[key], &self.is_key_used[key]));
+        let keys =
+            patch.merge_keys.iter().cloned().flatten().map(|key| (&self.plan.merge_keys[key], &self.is_key_used[key]));
         let keys = keys.filter(|(key, _)| key.target.as_ref().is_none_or(|target| target.fits(subject)));
         let merge_keys = keys.map(|(configured, is_used)| (&configured.key, is_used)).collect();
         let length = |node: &Node| node.view().span().map_or(0, |span| span.range().len());

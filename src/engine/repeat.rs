@@ -1,18 +1,20 @@
 //! `kpt fn render` rewrites files in place, so a plan must change nothing in its own result.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
-use krm_fn::yaml::{Node, NodeRef};
+use krm_fn::yaml::{Node, Span};
 
 use super::pass::Pass;
 use super::{Application, Run};
+use crate::config::Patch;
 use crate::patch::{Event, EventKind, stable_spelling};
 use crate::problem::{Fault, Problem, RunFault};
 use crate::target::pod_template_path;
 
 /// A problem, with the place of its resource among the second run's outcomes.
 type Finding = (Option<usize>, Problem);
+
+/// By resource and operation, the first change that the operation made in the first run, and its patch.
+type FirstChanges<'a> = HashMap<(usize, Option<Span<'a>>), (&'a Patch, &'a Event)>;
 
 impl Pass<'_> {
     pub(super) fn check_repeatable(&mut self) {
@@ -30,21 +32,20 @@ impl Pass<'_> {
         let again = again.finish();
         let found = if again.has_failed() { failures(&again) } else { self.further_changes(&again) };
 
-        let mut first_changes: HashMap<_, Vec<_>> = HashMap::default();
+        if found.is_empty() {
+            return;
+        }
+        let mut first_changes = FirstChanges::default();
         for application in &self.log {
-            first_changes
-                .entry(application.resource)
-                .or_default()
-                .extend(application.events.iter().filter(|event| event.is_change()));
+            for event in application.events.iter().filter(|event| event.is_change()) {
+                let patch = &self.plan.patches[application.patch];
+                first_changes.entry((application.resource, event.cause.view().span())).or_insert((patch, event));
+            }
         }
         for (resource, problem) in found {
             match resource.map(|position| kept[position]) {
                 Some(resource) => {
-                    let problem = self.with_stable_spelling(
-                        problem,
-                        resource,
-                        first_changes.get(&resource).map_or(&[], Vec::as_slice),
-                    );
+                    let problem = self.with_stable_spelling(problem, resource, &first_changes);
                     self.problems.add_on(problem, resource, &self.originals);
                 }
                 None => self.problems.add(problem),
@@ -72,19 +73,21 @@ impl Pass<'_> {
         changes.into_iter().map(finding).collect()
     }
 
-    fn with_stable_spelling(&self, problem: Problem, resource: usize, first_changes: &[&Event]) -> Problem {
+    fn with_stable_spelling(&self, problem: Problem, resource: usize, first_changes: &FirstChanges<'_>) -> Problem {
         let Some((origin, at)) = problem.origin.clone().zip(problem.at.clone()) else { return problem };
-        let holds_at = |operation: &NodeRef<'_>| operation.encloses(at.view());
-        let Some(operation) = origin.root.view().items().find(holds_at) else { return problem };
-        let first_change = first_changes.iter().find(|event| event.cause.view().span() == operation.span());
-        let has_start = self.plan.patches.iter().any(|patch| {
-            patch.start.is_some() && patch.documents.iter().any(|document| Arc::ptr_eq(&document.origin, &origin))
-        });
-        let skipped_steps = pod_template_path(&self.originals[resource]).filter(|_| has_start).map_or(0, <[_]>::len);
+        let operations = origin.root.view();
+        let Some(operation) = operations.item_enclosing(at.view()).and_then(|position| operations.item(position))
+        else {
+            return problem;
+        };
+        let first_change = first_changes.get(&(resource, operation.span()));
+        let start = first_change.and_then(|(patch, _)| patch.start.and(pod_template_path(&self.originals[resource])));
         // `optional` excuses a missing path, and stops no operation from changing what it finds.
         let fails = matches!(problem.fault, Fault::Run(RunFault::NotRepeatable { fails: true }));
         let helps = |stable: &Node| fails || stable.get("optional") == operation.get("optional");
-        match stable_spelling(operation, first_change.map(|event| &event.path), skipped_steps).filter(helps) {
+        match stable_spelling(operation, first_change.map(|(_, event)| &event.path), start.map_or(0, <[_]>::len))
+            .filter(helps)
+        {
             Some(stable) => problem.respelt(operation, stable),
             None => problem,
         }
@@ -93,9 +96,10 @@ impl Pass<'_> {
 
 /// A problem for each error of the second run.
 fn failures(again: &Run) -> Vec<Finding> {
+    let places: HashMap<_, _> =
+        again.outcomes.iter().map(|outcome| outcome.before.root.view().span()).zip(0..).collect();
     let finding = |error: &Problem| {
-        let is_its = |root: &Node| error.resources.first().is_some_and(|first| first.root.is(root));
-        let resource = again.outcomes.iter().position(|outcome| is_its(&outcome.before.root));
+        let resource = error.resources.first().and_then(|first| places.get(&first.root.view().span()).copied());
         let fault = RunFault::NotRepeatable { fails: true }.into();
         (resource, Problem { fault, resources: Vec::new(), respellings: Vec::new(), ..error.clone() })
     };

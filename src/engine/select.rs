@@ -1,12 +1,14 @@
 //! Which resources a patch meets, and what to say if that is none or too many.
 
+use foldhash::HashSet;
 use krm_fn::Host;
 use krm_fn::yaml::Node;
 
 use super::pass::Pass;
+use super::removers::Removers;
 use crate::config::{Document, Patch, Selection};
 use crate::nearest::distance;
-use crate::patch::{Body, Renaming};
+use crate::patch::Renaming;
 use crate::problem::{Difference, Problem, RunFault, TargetFault};
 use crate::target::{Role, Subject, Target};
 
@@ -45,7 +47,7 @@ impl Pass<'_> {
         }
         matches.sort_unstable();
         matches.dedup();
-        matches.retain(|&resource| !self.is_excluded(patch, resource));
+        self.drop_excluded(patch, &mut matches);
         if matches.is_empty() && misses.is_empty() && !patch.options.allow_no_match {
             let wanted = targets.iter().map(|(target, _)| target.to_string()).collect::<Vec<_>>().join(" or ");
             let at = targets.first().map_or(&patch.origin.root, |(_, node)| node).view();
@@ -64,7 +66,7 @@ impl Pass<'_> {
         let mut matches = self.index.for_header(header, &self.subjects);
         matches.retain(|&resource| header.matches(&self.subjects[resource]) && self.has_start(patch, resource));
         let is_named_in_vain = matches.is_empty();
-        matches.retain(|&resource| !self.is_excluded(patch, resource));
+        self.drop_excluded(patch, &mut matches);
         let mut problem = None;
         if matches.is_empty() {
             let name = header.name().filter(|_| is_named_in_vain);
@@ -101,8 +103,13 @@ impl Pass<'_> {
         patch.can_start_in(&self.subjects[resource].resource)
     }
 
-    fn is_excluded(&self, patch: &Patch, resource: usize) -> bool {
-        patch.exclude.iter().any(|target| target.fits(&self.subjects[resource]))
+    fn drop_excluded(&self, patch: &Patch, matches: &mut Vec<usize>) {
+        let mut excluded = HashSet::default();
+        for target in &patch.exclude {
+            let candidates = self.index.for_target_among(target, matches, &self.subjects).into_iter();
+            excluded.extend(candidates.filter(|&resource| target.fits(&self.subjects[resource])));
+        }
+        matches.retain(|resource| !excluded.contains(resource));
     }
 
     fn explain(&self, patch: &Patch, miss: Miss<'_>) -> Option<Problem> {
@@ -123,21 +130,8 @@ impl Pass<'_> {
     /// Whether an earlier render may have deleted or renamed a resource of this name.
     fn may_have_gone(&self, name: &str, miss: &Miss<'_>) -> bool {
         // Only a target that states a namespace loses a resource that moves to another.
-        let part = if miss.namespace.is_some() { Renaming::Anything } else { Renaming::BeyondNamespace };
-        self.plan.patches.iter().any(|patch| {
-            let removes = |document: &&Document| {
-                matches!(document.body, Body::Delete(_)) || document.body.may_rename(patch.options, part)
-            };
-            patch.documents.iter().filter(removes).any(|Document { header, .. }| match &patch.selection {
-                Selection::Targets(targets) => targets.iter().any(|(target, _)| {
-                    target.name.matches(name) && miss.kind.is_none_or(|kind| target.kind.matches(kind))
-                }),
-                _ => {
-                    header.name().is_none_or(|own| own == name)
-                        && header.kind.as_deref().zip(miss.kind).is_none_or(|(own, kind)| own == kind)
-                }
-            })
-        })
+        let renaming = if miss.namespace.is_some() { Renaming::Anything } else { Renaming::BeyondNamespace };
+        self.removers.get_or_init(|| Removers::of(self.plan)).may_remove(name, miss.kind, renaming)
     }
 
     fn nearest(&self, patch: &Patch, name: &str, miss: &Miss<'_>) -> Option<(krm_fn::ResourceId, Vec<Difference>)> {

@@ -12,6 +12,7 @@ pub(crate) enum Found {
     Nothing,
     /// More than one means that the list holds the key twice.
     Items(Vec<usize>),
+    /// Some of those that fit.
     Ambiguous(Vec<usize>),
 }
 
@@ -31,87 +32,98 @@ impl<'a> Finder<'a> {
     pub fn find(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> Found {
         match self.key {
             ItemKey::Declared(DeclaredKey::Fields(_)) => self.by_fields(list, wanted),
-            ItemKey::Declared(DeclaredKey::LoneContainer) => found((0..self.base_length).collect()),
+            ItemKey::Declared(DeclaredKey::LoneContainer) => found(0..self.base_length),
             ItemKey::Identity(identity) if identity.is_held_by(wanted) => self.by_identity(list, wanted),
             _ => found(self.fitting(list, wanted, Probe::Value)),
         }
     }
 
-    /// Whether an item has the whole key of `wanted`.
+    /// Whether an item that was there at first has the whole key of `wanted`.
     pub fn holds_key_of(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> bool {
-        !self.in_base(self.fitting(list, wanted, ALL_PARTS)).is_empty()
+        self.in_base(self.fitting(list, wanted, ALL_PARTS)).next().is_some()
     }
 
     /// The items that agree on the parts that `wanted` states, if it states some and leaves some out.
-    pub fn agreeing(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> Vec<usize> {
+    pub fn agreeing<'n>(&self, list: NodeRef<'n>, wanted: NodeRef<'n>) -> impl Iterator<Item = usize> {
         let stated = self.key.parts().zip(0..u64::BITS).filter(|(part, _)| part_of(wanted, part).is_some());
         let mask: u64 = stated.map(|(_, bit)| 1 << bit).sum();
-        if mask == 0 || mask.count_ones() as usize == self.key.parts().count() {
-            return Vec::new();
-        }
-        self.fitting(list, wanted, Probe::Parts(mask))
+        let is_partial = mask != 0 && mask.count_ones() as usize != self.key.parts().count();
+        is_partial.then(|| self.fitting(list, wanted, Probe::Parts(mask))).into_iter().flatten()
     }
 
     fn by_fields(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> Found {
         let name = part_of(wanted, "name");
         let has_that_name = |index| Some(is_same_key(name?, part_of(list.item(index)?, "name")?));
         if !self.key.is_missing_in(wanted) {
-            let mut exact = self.fitting(list, wanted, ALL_PARTS);
+            let mut exact: Vec<_> = self.fitting(list, wanted, ALL_PARTS).collect();
             if exact.iter().any(|&index| has_that_name(index) == Some(true)) {
                 exact.retain(|&index| has_that_name(index) == Some(true));
             }
             if !exact.is_empty() {
-                return Found::Items(exact);
+                return found(exact);
             }
-            let mut partial = self.in_base(self.agreeing(list, wanted));
-            partial.retain(|&index| has_that_name(index) != Some(false));
-            if !partial.is_empty() {
-                return unique(partial);
+            let partial = self.in_base(self.agreeing(list, wanted));
+            if let Some(found) = unique(partial.filter(|&index| has_that_name(index) != Some(false))) {
+                return found;
             }
         }
         // Two ports of one name are invalid, so a known name with a new number renumbers.
         let is_port = ["port", "containerPort"].into_iter().any(|number| self.key.parts().eq([number, "protocol"]));
-        let named = if is_port && name.is_some() { self.fitting(list, wanted, Probe::Name) } else { Vec::new() };
-        unique(self.in_base(named))
+        let renumbered = || unique(self.in_base(self.fitting(list, wanted, Probe::Name)));
+        name.filter(|_| is_port).and_then(|_| renumbered()).unwrap_or(Found::Nothing)
     }
 
     fn by_identity(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> Found {
-        let mut fits = self.in_base(self.fitting(list, wanted, ALL_PARTS));
-        if fits.is_empty() {
-            fits = self.in_base(self.agreeing(list, wanted));
+        let found = unique(self.in_base(self.fitting(list, wanted, ALL_PARTS)))
+            .or_else(|| unique(self.in_base(self.agreeing(list, wanted))))
+            .unwrap_or(Found::Nothing);
+        if let Found::Ambiguous(_) = found
+            // An item that is restated whole is not ambiguous, whatever shares its identity.
+            && let Some(restated) = self.in_base(positions_of(list, wanted)).find(|index| !self.gone.contains(index))
+        {
+            return Found::Items(vec![restated]);
         }
-        // An item that is restated whole is not ambiguous, whatever shares its identity.
-        match fits.iter().find(|&&index| list.item(index) == Some(wanted)) {
-            Some(&restated) => Found::Items(vec![restated]),
-            None => unique(fits),
-        }
+        found
     }
 
     /// Those of these items that were there at first.
-    fn in_base(&self, mut items: Vec<usize>) -> Vec<usize> {
-        items.retain(|&index| index < self.base_length);
-        items
+    fn in_base(&self, items: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+        items.filter(|&index| index < self.base_length)
     }
 
-    fn fitting<'n>(&self, list: NodeRef<'n>, wanted: NodeRef<'n>, probe: Probe) -> Vec<usize> {
-        let probed = |item| Probed { key: self.key, probe, item };
-        let mut fits = list.find_items(("key", self.key, probe), |item| Some(probed(item)), probed(wanted));
-        fits.retain(|index| !self.gone.contains(index));
-        fits
+    fn fitting<'n>(&self, list: NodeRef<'n>, wanted: NodeRef<'n>, probe: Probe) -> impl Iterator<Item = usize> {
+        let probed = move |item| Probed { key: self.key, probe, item };
+        let fits = list.find_items(("key", self.key, probe), move |item| Some(probed(item)), probed(wanted));
+        fits.filter(|index| !self.gone.contains(index))
     }
 }
 
-/// The positions of the items that equal `value`.
-pub(super) fn positions_of<'n>(list: NodeRef<'n>, value: NodeRef<'n>) -> Vec<usize> {
+/// The positions of the items that equal `value`, in any order.
+pub(super) fn positions_of<'n>(list: NodeRef<'n>, value: NodeRef<'n>) -> impl Iterator<Item = usize> {
     list.find_items("value", Some, value)
 }
 
-fn found(items: Vec<usize>) -> Found {
+fn found(items: impl IntoIterator<Item = usize>) -> Found {
+    let items = sorted(items);
     if items.is_empty() { Found::Nothing } else { Found::Items(items) }
 }
 
-fn unique(items: Vec<usize>) -> Found {
-    if items.len() > 1 { Found::Ambiguous(items) } else { found(items) }
+/// What was found, where only one item may fit.
+fn unique(items: impl Iterator<Item = usize>) -> Option<Found> {
+    /// Keeps a list whose items all share a key from taking quadratic time.
+    const MOST_AMBIGUOUS: usize = 32;
+    let items = sorted(items.take(MOST_AMBIGUOUS));
+    match items.len() {
+        0 => None,
+        1 => Some(Found::Items(items)),
+        _ => Some(Found::Ambiguous(items)),
+    }
+}
+
+pub(super) fn sorted(items: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    let mut items = Vec::from_iter(items);
+    items.sort_unstable();
+    items
 }
 
 /// What is compared in a search.

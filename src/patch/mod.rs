@@ -98,9 +98,22 @@ impl Body {
         Verdict::Applied
     }
 
-    /// Whether applying may end in [`Verdict::Skipped`].
-    pub fn may_skip(&self) -> bool {
-        matches!(self, Self::Json(operations) if operations.iter().any(json::Operation::is_optional_test))
+    /// Whether applying these in turn may end in [`Verdict::Skipped`] after something has been written.
+    pub fn may_need_undoing<'b>(bodies: impl Iterator<Item = &'b Self>) -> bool {
+        let mut may_have_written = false;
+        for body in bodies {
+            let Self::Json(operations) = body else {
+                may_have_written = true;
+                continue;
+            };
+            for operation in operations {
+                if may_have_written && operation.is_optional_test() {
+                    return true;
+                }
+                may_have_written |= !operation.is_test();
+            }
+        }
+        false
     }
 
     /// Whether applying may change which resource this is.

@@ -2,27 +2,48 @@
 //!
 //! Entries are only ever added, so an answer may hold too much and never too little. The caller checks each.
 
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use krm_fn::yaml::NodeRef;
+use krm_fn::{EarlierId, Resource};
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
-use std::ops::Bound;
-
-use foldhash::HashMap;
-use foldhash::fast::FixedState;
-use krm_fn::Resource;
-use krm_fn::yaml::NodeRef;
 
 use super::header::Header;
 use super::labels::LabelSelector;
+use super::pattern::End;
 use super::selector::Target;
 use super::subject::Subject;
 use crate::field_path::FieldPath;
 
+/// A part of a resource's identity.
+#[derive(Clone, Copy, Hash)]
+enum IdPart {
+    Kind,
+    Name,
+    Namespace,
+}
+
+impl IdPart {
+    const ALL: [Self; 3] = [Self::Kind, Self::Name, Self::Namespace];
+
+    fn pick<T>(self, kind: T, name: T, namespace: T) -> T {
+        match self {
+            Self::Kind => kind,
+            Self::Name => name,
+            Self::Namespace => namespace,
+        }
+    }
+
+    fn of(self, id: EarlierId<'_>) -> &str {
+        self.pick(id.kind, id.name, id.namespace)
+    }
+}
+
 #[derive(Clone, Copy, Hash)]
 enum Facet<'a> {
-    Kind(&'a str),
-    Name(&'a str),
-    Namespace(&'a str),
+    Id(IdPart, &'a str),
     Key(&'a str),
     Pair(&'a str, &'a str),
 }
@@ -43,12 +64,8 @@ impl Postings {
         self.0.get(&FixedState::default().hash_one(facet)).map_or(&[], Vec::as_slice)
     }
 
-    fn add_ids(&mut self, subject: &Subject, resource: usize) {
-        for id in subject.all_ids() {
-            [Facet::Kind(id.kind), Facet::Name(id.name), Facet::Namespace(id.namespace)]
-                .into_iter()
-                .for_each(|facet| self.add(facet, resource));
-        }
+    fn add_id(&mut self, id: EarlierId<'_>, resource: usize) {
+        IdPart::ALL.into_iter().for_each(|part| self.add(Facet::Id(part, part.of(id)), resource));
     }
 
     fn add_pairs<'a>(&mut self, pairs: impl Iterator<Item = (&'a str, NodeRef<'a>)>, resource: usize) {
@@ -59,56 +76,97 @@ impl Postings {
     }
 }
 
+/// Resources by a text, read from one of its ends.
+#[derive(Default)]
+struct ByAffix(BTreeMap<Vec<u8>, Vec<usize>>);
+
+impl ByAffix {
+    fn read_from(end: End, mut text: Vec<u8>) -> Vec<u8> {
+        if end == End::Finish {
+            text.reverse();
+        }
+        text
+    }
+
+    fn add(&mut self, end: End, text: &str, resource: usize) {
+        self.0.entry(Self::read_from(end, text.into())).or_default().push(resource);
+    }
+
+    fn get(&self, end: End, affix: Vec<u8>) -> impl Iterator<Item = &[usize]> {
+        let affix = Self::read_from(end, affix);
+        self.0.range(affix.clone()..).take_while(move |(text, _)| text.starts_with(&affix)).map(|(_, list)| &list[..])
+    }
+}
+
+const ENDS: [End; 2] = [End::Start, End::Finish];
+
 /// Several lists that together hold every match.
-type Candidates<'a> = Vec<&'a [usize]>;
+type Candidates<'a> = Box<dyn Iterator<Item = &'a [usize]> + 'a>;
+
+fn listed<'a>(lists: impl IntoIterator<Item = &'a [usize], IntoIter: 'a>) -> Candidates<'a> {
+    Box::new(lists.into_iter())
+}
 
 /// Each part is built when a target first needs it.
 #[derive(Default)]
 pub(crate) struct Index {
     ids: OnceCell<Postings>,
-    sorted_names: OnceCell<BTreeMap<String, Vec<usize>>>,
+    /// For each [`IdPart`] and [`End`].
+    affixes: [[OnceCell<ByAffix>; 2]; 3],
     labels: OnceCell<Postings>,
     annotations: OnceCell<Postings>,
 }
 
 impl Index {
     pub fn for_target(&self, target: &Target, subjects: &[Subject]) -> Vec<usize> {
-        let facets = [
-            target.kind.as_exact().map(Facet::Kind),
-            target.name.as_exact().map(Facet::Name),
-            target.namespace.as_exact().map(Facet::Namespace),
-        ];
-        let mut options: Vec<_> =
-            facets.into_iter().flatten().map(|facet| vec![self.ids(subjects).get(facet)]).collect();
-        let prefixes = target.name.prefixes();
-        if target.name.as_exact().is_none() && !prefixes.contains(&"") {
-            options.push(prefixes.into_iter().flat_map(|prefix| self.names_from(prefix, subjects)).collect());
+        fewest(self.options(target, subjects)).unwrap_or_else(|| (0..subjects.len()).collect())
+    }
+
+    /// The same, where only the matches among `wanted` count.
+    pub fn for_target_among(&self, target: &Target, wanted: &[usize], subjects: &[Subject]) -> Vec<usize> {
+        let mut options = self.options(target, subjects);
+        options.push(listed([wanted]));
+        fewest(options).unwrap_or_default()
+    }
+
+    fn options<'a>(&'a self, target: &'a Target, subjects: &'a [Subject]) -> Vec<Candidates<'a>> {
+        let mut options = Vec::new();
+        for part in IdPart::ALL {
+            let pattern = part.pick(&target.kind, &target.name, &target.namespace);
+            options.extend(pattern.as_exact().map(|text| listed([self.with_id(part, text, subjects)])));
+            for (end, affixes) in ENDS.into_iter().filter_map(|end| Some((end, pattern.affixes(end)?))) {
+                let add = |index: &mut ByAffix, id: EarlierId<'_>, resource| index.add(end, part.of(id), resource);
+                let index = self.affixes[part as usize][end as usize].get_or_init(|| of_all_ids(subjects, add));
+                options.push(listed(affixes.into_iter().flat_map(move |affix| index.get(end, affix))));
+            }
         }
         options.extend(by_selector(&self.labels, "labels", &target.labels, subjects));
         options.extend(by_selector(&self.annotations, "annotations", &target.annotations, subjects));
-        fewest(options, subjects.len())
+        options
     }
 
     pub fn for_header(&self, header: &Header, subjects: &[Subject]) -> Vec<usize> {
-        let get = |facet| self.ids(subjects).get(facet);
-        let options = [
-            header.kind.as_deref().map(|kind| vec![get(Facet::Kind(kind))]),
-            header.name.as_deref().map(|name| vec![get(Facet::Name(name))]),
-            header
-                .namespace
-                .as_deref()
-                .map(|namespace| vec![get(Facet::Namespace(namespace)), get(Facet::Namespace(Resource::NO_NAMESPACE))]),
-        ];
-        fewest(options.into_iter().flatten().collect(), subjects.len())
+        let option = |part: IdPart| {
+            let text = part.pick(&header.kind, &header.name, &header.namespace).as_deref()?;
+            let others =
+                matches!(part, IdPart::Namespace).then(|| self.with_id(part, Resource::NO_NAMESPACE, subjects));
+            Some(listed(others.into_iter().chain([self.with_id(part, text, subjects)])))
+        };
+        fewest(IdPart::ALL.into_iter().filter_map(option).collect()).unwrap_or_else(|| (0..subjects.len()).collect())
     }
 
     pub fn named(&self, name: &str, subjects: &[Subject]) -> &[usize] {
-        self.ids(subjects).get(Facet::Name(name))
+        self.with_id(IdPart::Name, name, subjects)
     }
 
     pub fn note_rename(&mut self, subject: &Subject, resource: usize) {
-        self.ids.get_mut().into_iter().for_each(|ids| ids.add_ids(subject, resource));
-        self.sorted_names.get_mut().into_iter().for_each(|names| add_names(names, subject, resource));
+        let id = subject.current_id();
+        self.ids.get_mut().into_iter().for_each(|ids| ids.add_id(id, resource));
+        for (part, by_end) in IdPart::ALL.into_iter().zip(&mut self.affixes) {
+            for (end, index) in ENDS.into_iter().zip(by_end) {
+                index.get_mut().into_iter().for_each(|index| index.add(end, part.of(id), resource));
+            }
+        }
     }
 
     /// Notes the labels and annotations that a change at `path` may have brought.
@@ -134,28 +192,17 @@ impl Index {
         }
     }
 
-    fn ids(&self, subjects: &[Subject]) -> &Postings {
-        self.ids.get_or_init(|| build(subjects, Postings::add_ids))
-    }
-
-    fn names_from(&self, prefix: &str, subjects: &[Subject]) -> Candidates<'_> {
-        let names = self.sorted_names.get_or_init(|| build(subjects, add_names));
-        let from_prefix = names.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
-        from_prefix
-            .take_while(|(name, _)| name.starts_with(prefix))
-            .map(|(_, resources)| resources.as_slice())
-            .collect()
+    fn with_id(&self, part: IdPart, text: &str, subjects: &[Subject]) -> &[usize] {
+        self.ids.get_or_init(|| of_all_ids(subjects, Postings::add_id)).get(Facet::Id(part, text))
     }
 }
 
-fn build<T: Default>(subjects: &[Subject], add: impl Fn(&mut T, &Subject, usize)) -> T {
+fn of_all_ids<T: Default>(subjects: &[Subject], add: impl Fn(&mut T, EarlierId<'_>, usize)) -> T {
     let mut built = T::default();
-    subjects.iter().enumerate().for_each(|(resource, subject)| add(&mut built, subject, resource));
+    for (resource, subject) in subjects.iter().enumerate() {
+        subject.all_ids().for_each(|id| add(&mut built, id, resource));
+    }
     built
-}
-
-fn add_names(names: &mut BTreeMap<String, Vec<usize>>, subject: &Subject, resource: usize) {
-    subject.all_ids().for_each(|id| names.entry(id.name.to_owned()).or_default().push(resource));
 }
 
 fn by_selector<'a>(
@@ -164,30 +211,37 @@ fn by_selector<'a>(
     selector: &'a LabelSelector,
     subjects: &'a [Subject],
 ) -> impl Iterator<Item = Candidates<'a>> {
-    let add = move |postings: &mut Postings, subject: &Subject, resource| {
-        postings.add_pairs(
-            subject.resource.root.view().get_path(&["metadata", field]).into_iter().flat_map(NodeRef::fields),
-            resource,
-        );
+    let build = move || {
+        let mut postings = Postings::default();
+        for (resource, subject) in subjects.iter().enumerate() {
+            let pairs = subject.resource.root.view().get_path(&["metadata", field]);
+            postings.add_pairs(pairs.into_iter().flat_map(NodeRef::fields), resource);
+        }
+        postings
     };
     selector.required().map(move |(key, values)| {
-        let postings = postings.get_or_init(|| build(subjects, add));
+        let postings = postings.get_or_init(build);
         match values {
-            [] => vec![postings.get(Facet::Key(key))],
-            values => values.iter().map(|value| postings.get(Facet::Pair(key, value))).collect(),
+            [] => listed([postings.get(Facet::Key(key))]),
+            values => listed(values.iter().map(move |value| postings.get(Facet::Pair(key, value)))),
         }
     })
 }
 
-/// The shortest of several answers, in input order; with none, every resource.
-fn fewest(options: Vec<Candidates<'_>>, total: usize) -> Vec<usize> {
-    let Some(lists) = options.into_iter().min_by_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>()) else {
-        return (0..total).collect();
-    };
-    let mut candidates = lists.concat();
-    candidates.sort_unstable();
-    candidates.dedup();
-    candidates
+/// The shortest of several answers, in input order. The others are read no further than it is long.
+fn fewest(options: Vec<Candidates<'_>>) -> Option<Vec<usize>> {
+    let mut options: Vec<_> = options.into_iter().map(|unread| (0, Vec::<&[usize]>::new(), unread)).collect();
+    loop {
+        let (length, read, unread) = options.iter_mut().min_by_key(|(length, ..)| *length)?;
+        let Some(list) = unread.next() else {
+            let mut candidates: Vec<_> = read.concat();
+            candidates.sort_unstable();
+            candidates.dedup();
+            return Some(candidates);
+        };
+        *length += list.len();
+        read.push(list);
+    }
 }
 
 #[cfg(test)]
@@ -212,7 +266,11 @@ mod tests {
             (Target { kind: pattern("Service"), ..Target::default() }, &[0, 1]),
             (Target { kind: pattern("Service"), name: pattern("web"), ..Target::default() }, &[0]),
             (Target { name: pattern("web.*"), ..Target::default() }, &[0, 1]),
+            (Target { name: pattern(".*b"), ..Target::default() }, &[0, 2]),
+            (Target { name: pattern("w.*2"), ..Target::default() }, &[1]),
+            (Target { kind: pattern("Sec.*"), ..Target::default() }, &[2]),
             (Target { namespace: pattern("shop"), ..Target::default() }, &[1]),
+            (Target { namespace: pattern("(shop|mall)"), ..Target::default() }, &[1]),
             (Target { labels: selector("tier"), ..Target::default() }, &[0, 2]),
             (Target { labels: selector("tier in (back, side)"), ..Target::default() }, &[2]),
             (Target { annotations: selector("note=a"), ..Target::default() }, &[1]),

@@ -1,6 +1,8 @@
 //! One field of a target: an anchored regular expression, which is mostly just a name.
 
 use regex_lite::Regex;
+use regex_syntax::ParserBuilder;
+use regex_syntax::hir::literal::{ExtractKind, Extractor};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Pattern {
@@ -66,22 +68,23 @@ impl Pattern {
         if let Self::Exact(exact) = self { Some(exact) } else { None }
     }
 
-    /// Texts of which every match starts with one. An empty one says nothing.
-    pub fn prefixes(&self) -> Vec<&str> {
-        match self.source() {
-            Some(source) if self.as_exact().is_some() => vec![source],
-            Some(source) if !source.contains('|') => vec![literal_prefix(source)],
-            Some(source) if !source.contains(['(', '[', '\\']) => source.split('|').map(literal_prefix).collect(),
-            _ => vec![""],
-        }
+    /// Texts of which every match has one at this end. `None` if no such texts are known.
+    pub(super) fn affixes(&self, end: End) -> Option<Vec<Vec<u8>>> {
+        // `regex-lite` knows only ASCII's classes and cases, as this parser does with Unicode off. But `\x80` then differs.
+        let source = self.source().filter(|source| self.as_exact().is_none() && !source.contains("\\x"))?;
+        let syntax = ParserBuilder::new().unicode(false).utf8(false).build().parse(source).ok()?;
+        let kind = if end == End::Start { ExtractKind::Prefix } else { ExtractKind::Suffix };
+        let literals = Extractor::new().kind(kind).extract(&syntax);
+        let affixes = literals.literals()?.iter().map(|literal| literal.as_bytes().to_vec());
+        affixes.map(|affix| Some(affix).filter(|affix| !affix.is_empty())).collect()
     }
 }
 
-fn literal_prefix(source: &str) -> &str {
-    let source = source.strip_prefix('^').unwrap_or(source);
-    let end = source.find(|c| c == '.' || SPECIAL.contains(&c)).unwrap_or(source.len());
-    let last_may_be_absent = source[end..].starts_with(['?', '*', '{']);
-    &source[..if last_may_be_absent { source.floor_char_boundary(end.saturating_sub(1)) } else { end }]
+/// One end of a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    Start,
+    Finish,
 }
 
 #[cfg(test)]
@@ -89,7 +92,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_pattern_matches_the_whole_value_and_its_prefixes_cover_each_match() {
+    fn a_pattern_matches_the_whole_value() {
         for (pattern, text, matches) in [
             ("web", "web", true),
             ("web", "web-2", false),
@@ -111,23 +114,50 @@ mod tests {
         ] {
             let compiled = Pattern::regex(pattern).unwrap();
             assert_eq!(compiled.matches(text), matches, "{pattern} on {text}");
-            assert!(!matches || compiled.prefixes().iter().any(|prefix| text.starts_with(prefix)), "{pattern}");
         }
         assert!(Pattern::regex("*").is_none());
     }
 
     #[test]
-    fn prefixes_are_as_long_as_is_safe() {
-        for (pattern, prefixes) in [
-            (r"a\.b", &["a.b"][..]),
-            ("web.v1", &["web"]),
-            ("web-[0-9]+", &["web-"]),
-            ("webs?", &["web"]),
-            ("web|db-.*", &["web", "db-"]),
-            ("web(a|b)", &[""]),
-            ("${APP}-db", &["${APP}-db"]),
+    fn affixes_are_as_long_as_is_safe() {
+        for (pattern, end, affixes) in [
+            ("web.v1", End::Start, Some("web")),
+            ("web.v1", End::Finish, Some("v1")),
+            (r"web-\w+", End::Start, Some("web-")),
+            ("web|db-.*", End::Start, Some("web db-")),
+            ("web(-a|-b)", End::Start, Some("web-a web-b")),
+            (".*-db", End::Finish, Some("-db")),
+            (".*-db", End::Start, None),
+            ("(web)?", End::Start, None),
+            ("a)|(b", End::Start, None),
+            (r"\xe9+", End::Start, None),
         ] {
-            assert_eq!(Pattern::regex(pattern).unwrap().prefixes(), prefixes, "{pattern}");
+            let found = Pattern::regex(pattern).unwrap().affixes(end).map(|found| found.join(&b' '));
+            assert_eq!(found.as_deref(), affixes.map(str::as_bytes), "{pattern}");
         }
+    }
+
+    #[test]
+    fn every_match_has_an_affix() {
+        const PIECES: &[&str] =
+            &["a", "b", "é", ".", "*", "+", "?", "|", "(", ")", "[ab]", "[^a]", "{2}", "(?i)", r"\w", r"\b", "^", "$"];
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut text_of = |pieces: &[&str], most| -> String {
+            (0..rng.usize(..=most)).map(|_| pieces[rng.usize(..pieces.len())]).collect()
+        };
+        let mut checked = 0;
+        for _ in 0..5000 {
+            let Some(pattern) = Pattern::regex(&text_of(PIECES, 6)) else { continue };
+            let (prefixes, suffixes) = (pattern.affixes(End::Start), pattern.affixes(End::Finish));
+            for text in (0..30).map(|_| text_of(&["a", "b", "A", "é"], 3)).filter(|text| pattern.matches(text)) {
+                let has = |affixes: &Option<Vec<Vec<u8>>>, test: fn(&[u8], &[u8]) -> bool| {
+                    affixes.as_ref().is_none_or(|affixes| affixes.iter().any(|affix| test(text.as_bytes(), affix)))
+                };
+                assert!(has(&prefixes, <[u8]>::starts_with), "{pattern:?} on {text}");
+                assert!(has(&suffixes, <[u8]>::ends_with), "{pattern:?} on {text}");
+                checked += usize::from(prefixes.is_some());
+            }
+        }
+        assert!(checked > 500, "{checked}");
     }
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::error::SyntaxError;
 use super::node::{Embedded, Node, Repr};
+use super::source::Source;
 use super::stream::Stream;
 use super::view::{NodeRef, View};
 
@@ -27,7 +28,25 @@ impl NodeRef<'_> {
     fn document_stream(self) -> Result<Stream, NotADocument> {
         match self.0 {
             View::Edited(Node(Repr::Embedded(embedded))) => Ok(embedded.stream.clone()),
-            _ => Ok(Stream::parse(self.as_str().ok_or(NotADocument::Scalar)?)?),
+            _ => match self.remembered_document() {
+                Some(source) => Ok(Stream::of_source(source)),
+                None => Ok(Stream::parse(self.as_str().ok_or(NotADocument::Scalar)?)?),
+            },
+        }
+    }
+
+    fn remembered_document(self) -> Option<Arc<Source>> {
+        let string = self.parsed()?;
+        string.source.documents.lock().ok()?.get(&string.index).cloned()
+    }
+
+    /// Spares the next edit a parse, where that costs more than the edit.
+    fn remember_document(self, source: Arc<Source>) {
+        const SHORTEST: usize = 4 << 10;
+        if let Some(string) = self.parsed().filter(|string| string.value().len() >= SHORTEST)
+            && let Ok(mut documents) = string.source.documents.lock()
+        {
+            documents.insert(string.index, source);
         }
     }
 }
@@ -52,7 +71,9 @@ impl Node {
         let before = root_of(&stream)?.unwrap_or_else(Node::map);
         let mut root = before.clone();
         let result = change(&mut root);
-        if !root.is(&before) {
+        if root.is(&before) {
+            self.view().remember_document(stream.source);
+        } else {
             *stream.only_document_mut() = root;
             let origin = self.origin().map(Self::parsed);
             *self = Self(Repr::Embedded(Arc::new(Embedded { stream, text: OnceLock::new(), origin })));

@@ -1,5 +1,6 @@
 //! What a long list remembers of the searches on it: for each kind of search, its items by the hashes of their keys.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -28,7 +29,7 @@ impl Clone for Indexes {
 
 /// Holds every key of every item, and may hold some that an item no longer has.
 #[derive(Debug, Default)]
-pub(super) struct Index {
+struct Index {
     entries: BTreeSet<(KeyHash, ItemId)>,
     searches: usize,
     changes_seen: usize,
@@ -39,41 +40,40 @@ impl Indexes {
         self.changes.push(id);
     }
 
-    /// Runs `search` on the index of this kind, unless the list has not yet been searched often enough to have one.
-    pub fn with<R, H: Iterator<Item = KeyHash>>(
+    /// Brings the index of this kind up to date. `false` if the list has not been searched often enough to have one.
+    pub fn prepare<H: Iterator<Item = KeyHash>>(
         &self,
         kind: u64,
         ids: impl Iterator<Item = ItemId>,
         hashes_of: impl Fn(ItemId) -> H,
-        search: impl FnOnce(&mut Index) -> R,
-    ) -> Option<R> {
-        // The index is taken out, so that no lock is held while the caller's code runs.
-        let mut index = self.by_kind().remove(&kind).unwrap_or_default();
+    ) -> bool {
+        let mut by_kind = self.by_kind();
+        let index = by_kind.entry(kind).or_default();
         let entries_of = |id| hashes_of(id).map(move |hash| (hash, id));
-        let unseen = &self.changes[std::mem::replace(&mut index.changes_seen, self.changes.len())..];
-        if index.searches == SCANS_BEFORE_INDEXING {
-            index.entries = ids.flat_map(entries_of).collect();
-        } else if index.searches > SCANS_BEFORE_INDEXING {
-            index.entries.extend(unseen.iter().copied().flat_map(entries_of));
+        match index.searches.cmp(&SCANS_BEFORE_INDEXING) {
+            Ordering::Less => {}
+            Ordering::Equal => index.entries = ids.flat_map(entries_of).collect(),
+            Ordering::Greater => {
+                index.entries.extend(self.changes[index.changes_seen..].iter().copied().flat_map(entries_of));
+            }
         }
+        index.changes_seen = self.changes.len();
         index.searches += 1;
-        let result = (index.searches > SCANS_BEFORE_INDEXING).then(|| search(&mut index));
-        self.by_kind().insert(kind, index);
-        result
+        index.searches > SCANS_BEFORE_INDEXING
+    }
+
+    /// The first item from `from` on that has, or had, a key with this hash.
+    pub fn next(&self, kind: u64, hash: KeyHash, from: ItemId) -> Option<ItemId> {
+        self.by_kind().get(&kind)?.entries.range((hash, from)..=(hash, ItemId::MAX)).next().map(|&(_, id)| id)
+    }
+
+    pub fn forget(&self, kind: u64, hash: KeyHash, id: ItemId) {
+        if let Some(index) = self.by_kind().get_mut(&kind) {
+            index.entries.remove(&(hash, id));
+        }
     }
 
     fn by_kind(&self) -> MutexGuard<'_, HashMap<u64, Index>> {
         self.by_kind.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Index {
-    /// The first item from `from` on that has, or had, a key with this hash.
-    pub fn next(&self, hash: KeyHash, from: ItemId) -> Option<ItemId> {
-        self.entries.range((hash, from)..=(hash, ItemId::MAX)).next().map(|&(_, id)| id)
-    }
-
-    pub fn forget(&mut self, hash: KeyHash, id: ItemId) {
-        self.entries.remove(&(hash, id));
     }
 }

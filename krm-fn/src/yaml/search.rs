@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::FixedState;
 
-use super::index::{Index, Indexes, KeyHash};
+use super::index::{Indexes, KeyHash};
 use super::list::{List, Long};
 use super::node::{Node, Repr};
 use super::order::ItemId;
@@ -13,14 +13,15 @@ use super::tree::{Table, offset};
 use super::view::{NodeRef, View};
 
 impl<'a> NodeRef<'a> {
-    /// The positions of the items that have `key` among their keys, in order.
+    /// The positions of the items that have `key` among their keys. In a long list they come in any order.
     ///
     /// `kind` names what `keys_of` gives: searches of one kind share an index, so they must agree on an item's keys.
+    /// `keys_of` must not search this same list.
     ///
     /// ```
     /// # use krm_fn::yaml::Node;
     /// let ports = Node::parse("[{name: http}, {name: https}, {port: 53}]")?;
-    /// assert_eq!(ports.view().find_items("name", |port| port.get("name")?.as_text(), "https"), [1]);
+    /// assert!(ports.view().find_items("name", |port| port.get("name")?.as_text(), "https").eq([1]));
     /// # Ok::<(), krm_fn::yaml::SyntaxError>(())
     /// ```
     pub fn find_items<K: Hash + PartialEq, I: IntoIterator<Item = K>>(
@@ -28,53 +29,57 @@ impl<'a> NodeRef<'a> {
         kind: impl Hash,
         keys_of: impl Fn(NodeRef<'a>) -> I,
         key: K,
-    ) -> Vec<usize> {
-        let mut positions = Vec::new();
-        self.search(kind, keys_of, key, usize::MAX, |position| positions.push(position));
-        positions.sort_unstable();
-        positions
+    ) -> impl Iterator<Item = usize> {
+        let mut lookup = LongList::of(self).and_then(|list| {
+            let (kind, ids) = (hash(kind), (0..self.len()).filter_map(|position| list.id_at(position)));
+            let is_indexed = list.indexes().prepare(kind, ids, |id| hashes(keys_of(list.item(id))));
+            is_indexed.then(|| Lookup { list, kind, wanted: hash(&key) as KeyHash, from: 0 })
+        });
+        let mut scan = self.items().enumerate();
+        std::iter::from_fn(move || {
+            let has_key = |item| keys_of(item).into_iter().any(|own| own == key);
+            match &mut lookup {
+                Some(lookup) => lookup.next(has_key, |item| hashes(keys_of(item))),
+                None => scan.find(|&(_, item)| has_key(item)).map(|(position, _)| position),
+            }
+        })
     }
 
     /// Whether any item passes `test`. `kind` names the test, as for [`NodeRef::find_items`].
     pub fn any_item(self, kind: impl Hash, test: impl Fn(NodeRef<'a>) -> bool) -> bool {
-        let mut is_found = false;
-        self.search(kind, |item| test(item).then_some(()), (), 1, |_| is_found = true);
-        is_found
+        self.find_items(kind, |item| test(item).then_some(()), ()).next().is_some()
     }
+}
 
-    /// Visits the positions of up to `most` items that have the key, in any order.
-    fn search<K: Hash + PartialEq, I: IntoIterator<Item = K>>(
-        self,
-        kind: impl Hash,
-        keys_of: impl Fn(NodeRef<'a>) -> I,
-        key: K,
-        most: usize,
-        mut visit: impl FnMut(usize),
-    ) {
-        let has_key = |item| keys_of(item).into_iter().any(|own| own == key);
-        let hashes = |item| keys_of(item).into_iter().map(|key| hash(key) as KeyHash);
-        let mut by_index = |list: LongList<'a>, index: &mut Index| {
-            let (wanted, mut from, mut left) = (hash(&key) as KeyHash, 0, most);
-            while let Some(id) = index.next(wanted, from).filter(|_| left > 0) {
-                from = id + 1;
-                match list.position_of(id) {
-                    Some(position) if has_key(list.item(id)) => {
-                        visit(position);
-                        left -= 1;
-                    }
-                    Some(_) if hashes(list.item(id)).any(|hash| hash == wanted) => {}
-                    _ => index.forget(wanted, id),
-                }
+/// A search that is under way in an index.
+struct Lookup<'a> {
+    list: LongList<'a>,
+    kind: u64,
+    wanted: KeyHash,
+    from: ItemId,
+}
+
+impl<'a> Lookup<'a> {
+    /// Outdated entries are dropped on the way, so that no later search meets them.
+    fn next<H: Iterator<Item = KeyHash>>(
+        &mut self,
+        has_key: impl Fn(NodeRef<'a>) -> bool,
+        hashes_of: impl Fn(NodeRef<'a>) -> H,
+    ) -> Option<usize> {
+        loop {
+            let id = self.list.indexes().next(self.kind, self.wanted, self.from)?;
+            self.from = id + 1;
+            match self.list.position_of(id) {
+                Some(position) if has_key(self.list.item(id)) => return Some(position),
+                Some(_) if hashes_of(self.list.item(id)).any(|hash| hash == self.wanted) => {}
+                _ => self.list.indexes().forget(self.kind, self.wanted, id),
             }
-        };
-        let indexed = LongList::of(self).and_then(|list| {
-            let ids = (0..self.len()).filter_map(|position| list.id_at(position));
-            list.indexes().with(hash(kind), ids, |id| hashes(list.item(id)), |index| by_index(list, index))
-        });
-        if indexed.is_none() {
-            self.items().enumerate().filter(|&(_, item)| has_key(item)).take(most).for_each(|(at, _)| visit(at));
         }
     }
+}
+
+fn hashes(keys: impl IntoIterator<Item = impl Hash>) -> impl Iterator<Item = KeyHash> {
+    keys.into_iter().map(|key| hash(key) as KeyHash)
 }
 
 fn hash(value: impl Hash) -> u64 {

@@ -1,7 +1,8 @@
 //! A parsed text, and a cursor on one of its nodes.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::error::SyntaxError;
 use super::tree::{Form, Marks, Properties, Raw, Tree, offset};
@@ -11,12 +12,14 @@ pub(super) struct Source {
     pub text: String,
     pub tree: Tree,
     line_starts: OnceLock<Vec<u32>>,
+    /// By node, the long strings that were parsed for an edit which then changed nothing.
+    pub documents: Mutex<BTreeMap<usize, Arc<Source>>>,
 }
 
 impl Source {
     pub fn parse(text: String) -> Result<Arc<Self>, SyntaxError> {
         let tree = read::tree(&text)?;
-        Ok(Arc::new(Self { text, tree, line_starts: OnceLock::new() }))
+        Ok(Arc::new(Self { text, tree, line_starts: OnceLock::new(), documents: Mutex::default() }))
     }
 
     /// The line that holds this byte, counted from 1.

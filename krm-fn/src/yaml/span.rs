@@ -1,9 +1,11 @@
 //! Where a value stands in its text, for messages.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::source::Parsed;
+use super::tree::offset;
 use super::{NodeRef, lines};
 
 /// The place of a value in the text that it was read from.
@@ -51,10 +53,27 @@ impl NodeRef<'_> {
     pub fn encloses(self, other: NodeRef<'_>) -> bool {
         self.span().zip(other.span()).is_some_and(|(outer, inner)| outer.contains(inner))
     }
+
+    /// The position of the item of this list that [encloses](Self::encloses) `other`.
+    pub fn item_enclosing(self, other: NodeRef<'_>) -> Option<usize> {
+        let inner = other.origin()?.index;
+        let items_before = self.table().map_or(0, |(list, table)| {
+            table.in_order.partition_point(|&distance| offset(list.index, distance) <= inner).saturating_sub(1)
+        });
+        (items_before..self.len()).find(|&position| self.item(position).is_some_and(|item| item.encloses(other)))
+    }
 }
 
 impl PartialEq for Span<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0
+    }
+}
+
+impl Eq for Span<'_> {}
+
+impl Hash for Span<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (Arc::as_ptr(self.0.source), self.0.index).hash(state);
     }
 }

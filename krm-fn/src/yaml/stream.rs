@@ -12,17 +12,20 @@ use super::{MAX_INPUT_BYTES, write};
 /// The documents of a text. `to_string` and [`Stream::write_to`] give the text back, with your edits.
 #[derive(Clone)]
 pub struct Stream {
-    source: Arc<Source>,
+    pub(super) source: Arc<Source>,
     documents: Vec<Item>,
 }
 
 impl Stream {
     /// Reads YAML or JSON.
     pub fn parse(text: impl Into<String>) -> Result<Self, SyntaxError> {
-        let source = Source::parse(text.into())?;
+        Source::parse(text.into()).map(Self::of_source)
+    }
+
+    pub(super) fn of_source(source: Arc<Source>) -> Self {
         let roots = source.tree.documents.iter().map(|document| Parsed { source: &source, index: document.root });
         let documents = roots.map(Item::parsed).collect();
-        Ok(Self { source, documents })
+        Self { source, documents }
     }
 
     /// Reads YAML or JSON in UTF-8, and stops reading as soon as the input is past [`MAX_INPUT_BYTES`].

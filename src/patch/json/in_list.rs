@@ -46,7 +46,8 @@ impl<'a> Walk<'_, 'a> {
                 }
                 None => {
                     let item = selector.smallest_item().filter(|_| makes_parent);
-                    let present = || present_in(list.view(), selector);
+                    let seen_in = |position| selector.seen_in(list.view().item(position)?);
+                    let present = || Named::sampling((0..length).map(seen_in));
                     let item = item.ok_or_else(|| {
                         self.missing(JsonFault::SelectorFitsNothing { step: text.to_owned(), present: present() })
                     })?;
@@ -70,10 +71,10 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn select(&self, selector: Selector<'_>, step: &str, list: NodeRef<'_>) -> Result<Option<usize>, Stop> {
-        let fitting = selector.find_in(list);
-        match fitting.len() {
-            0 | 1 => Ok(fitting.first().copied()),
-            count => Err(self.failed(JsonFault::SelectorFitsSeveral { step: step.to_owned(), count })),
+        let mut fitting = selector.find_in(list);
+        match (fitting.next(), fitting.count()) {
+            (first, 0) => Ok(first),
+            (_, more) => Err(self.failed(JsonFault::SelectorFitsSeveral { step: step.to_owned(), count: more + 1 })),
         }
     }
 
@@ -169,7 +170,7 @@ impl<'a> Walk<'_, 'a> {
         let key = self.key_for(schema, written.view());
         let label = key.label(written.view(), position);
         if matches!(self.task, Task::Merge(_))
-            && self.editor.refuses_container(written.view(), schema.items, list.view().items())
+            && self.editor.refuses_container(written.view(), schema.items, list.view(), 0..list.view().len())
         {
             return;
         }
@@ -178,7 +179,7 @@ impl<'a> Walk<'_, 'a> {
         // kpt renders in place, so the list may hold the map from the last render.
         let is_rendered_again = self.editor.setting.host == Host::KptRender && value.view().is_map();
         let adds_once = self.operation.if_absent || is_rendered_again || matches!(self.task, Task::Merge(_));
-        if adds_once && !positions_of(list.view(), value.view()).is_empty() {
+        if adds_once && positions_of(list.view(), value.view()).next().is_some() {
             return;
         }
         let length = list.view().len();
@@ -203,14 +204,4 @@ impl<'a> Walk<'_, 'a> {
             list.insert_item(position, value);
         }
     }
-}
-
-/// What a selector sees in the items of a list. Beyond the first ones they are only counted, so that misses stay cheap.
-fn present_in(list: NodeRef<'_>, selector: Selector<'_>) -> Named {
-    const MOST_READ: usize = 32;
-    let mut present: Named = list.items().take(MOST_READ).filter_map(|item| selector.seen_in(item)).collect();
-    if present.count > 0 {
-        present.count += list.len().saturating_sub(MOST_READ);
-    }
-    present
 }

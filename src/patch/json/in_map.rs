@@ -142,7 +142,7 @@ impl<'a> Walk<'_, 'a> {
         let nearest = if self.operation.optional { None } else { similar_key(map, key) };
         let corrected = nearest.as_ref().map(|nearest| self.with_step(index, nearest));
         let step = key.to_owned();
-        let fault = if self.may_create_parents() {
+        let fault = if self.may_create_parents() && self.pointer.steps.get(index + 1).is_none_or(|next| next != "*") {
             JsonFault::MissingParent { step, nearest }
         } else {
             JsonFault::MissingPath { step, nearest }

@@ -94,11 +94,18 @@ fn perform<'a>(operation: &Operation, editor: &mut Editor<'a>, root: &mut Node, 
         Action::Move(from) => {
             let is_onto_itself = from.steps == path.steps;
             let Some(value) = walk(root, from, Task::Read)?.filter(|_| !is_onto_itself) else { return Ok(()) };
-            // If there is nowhere to put it, the value stays where it was.
-            let (mut moved, events) = (root.clone(), editor.findings.events.len());
-            let mut walk = |pointer, task| Walk::run(editor, operation, pointer, task, &mut moved, place);
-            let outcome = walk(from, Task::Remove).and_then(|_| walk(path, Task::Carry(value)));
-            outcome.map(|_| *root = moved).inspect_err(|_| editor.findings.events.truncate(events))
+            // A copy of the root makes the next edit copy each collection on its way, so only `optional` pays for one.
+            let (unmoved, events) = (operation.optional.then(|| root.clone()), editor.findings.events.len());
+            let mut walk = |pointer, task| Walk::run(editor, operation, pointer, task, root, place);
+            walk(from, Task::Remove)?;
+            let Err(stop) = walk(path, Task::Carry(value.clone())) else { return Ok(()) };
+            // There is nowhere to put the value, so it stays where it was.
+            match unmoved {
+                Some(unmoved) => *root = unmoved,
+                None => _ = walk(from, Task::Carry(value)),
+            }
+            editor.findings.events.truncate(events);
+            Err(stop)
         }
     }
 }

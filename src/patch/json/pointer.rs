@@ -136,9 +136,9 @@ impl<'s> Selector<'s> {
         self.compared_in(item).any(|text| text == self.text)
     }
 
-    /// The positions of the items that fit.
-    pub fn find_in(self, list: NodeRef<'_>) -> Vec<usize> {
-        list.find_items(("selector", self.field, self.compared_length()), |item| self.compared_in(item), self.text)
+    /// The positions of the items that fit, in any order.
+    pub fn find_in(self, list: NodeRef<'s>) -> impl Iterator<Item = usize> {
+        list.find_items(("selector", self.field, self.compared_length()), move |item| self.compared_in(item), self.text)
     }
 
     /// The first value that the selector looks at in an item.

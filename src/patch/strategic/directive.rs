@@ -1,5 +1,6 @@
 //! The `$` keys of a strategic patch: reading them, and checking them once.
 
+use foldhash::HashSet;
 use krm_fn::yaml::{Node, NodeRef};
 
 use crate::nearest::near_miss;
@@ -94,7 +95,8 @@ pub(in crate::patch) fn check(patch: NodeRef<'_>, problems: &mut Vec<Problem>) {
     }
     if let Some(retained) = patch.get(RETAIN_KEYS).filter(|retained| retained.is_list()) {
         let set = patch.fields().filter(|&(key, value)| !is_directive(key) && !is_removal(value));
-        for (key, value) in set.filter(|(key, _)| !retained.items().any(|name| name.text() == *key)) {
+        let names: HashSet<_> = retained.items().map(NodeRef::text).collect();
+        for (key, value) in set.filter(|(key, _)| !names.contains(key)) {
             let mut with_key = retained.to_node();
             with_key.push(key);
             problems.push(

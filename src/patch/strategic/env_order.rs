@@ -24,8 +24,7 @@ impl<'r> References<'r> {
             return None;
         }
         let is_present = |index: &usize| !gone.contains(index);
-        let first_of =
-            |name| list.find_items("variable", |item| Some(name_of(item)), name).into_iter().find(is_present);
+        let first_of = |name| list.find_items("variable", |item| Some(name_of(item)), name).filter(is_present).min();
         let names: HashSet<_> = named.iter().filter_map(|&index| list.item(index)).map(name_of).collect();
         let users_of_named = names.into_iter().flat_map(|name| list.find_items("variables used", names_used_by, name));
         let users: BTreeSet<_> = users_of_named.chain(named.iter().copied()).filter(is_present).collect();

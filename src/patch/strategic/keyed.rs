@@ -11,7 +11,7 @@ use super::{Asked, Existing};
 use crate::nearest::near_miss;
 use crate::patch::editor::Editor;
 use crate::patch::event::EventKind;
-use crate::patch::finder::{Finder, Found};
+use crate::patch::finder::{Finder, Found, sorted};
 use crate::patch::item_key::{ItemKey, is_same_key, part_of};
 use crate::problem::{MergeFault, Named};
 use crate::schema::{DeclaredKey, Place};
@@ -98,7 +98,7 @@ impl<'m, 'a, 'n> KeyedMerge<'m, 'a, 'n> {
     fn add(&mut self, patch: NodeRef<'_>) {
         let (place, mode) = (self.list.schema.items, self.list.mode.inner());
         let present = (0..self.finder.base_length).filter(|index| !self.finder.gone.contains(index));
-        if self.editor.refuses_container(patch, place, present.filter_map(|index| self.base.view().item(index))) {
+        if self.editor.refuses_container(patch, place, self.base.view(), present) {
             return;
         }
         let index = self.base.view().len();
@@ -158,7 +158,7 @@ impl<'m, 'a, 'n> KeyedMerge<'m, 'a, 'n> {
                 Found::Nothing => Vec::new(),
             };
             // kubectl lists a port by its number alone, which then stands for each protocol.
-            let alike = self.finder.agreeing(self.base.view(), entry);
+            let alike = sorted(self.finder.agreeing(self.base.view(), entry));
             listed.extend(found.iter().chain(&alike).copied().find(|&index| is_listed.insert(index)));
             if last_mention.get(&entry) == Some(&position) {
                 listed
@@ -238,17 +238,18 @@ impl<'m, 'a, 'n> KeyedMerge<'m, 'a, 'n> {
 
 impl Editor<'_> {
     /// A new container with no image, beside those of a built-in kind, is one of them under a wrong name.
-    pub(in crate::patch) fn refuses_container<'n>(
+    pub(in crate::patch) fn refuses_container(
         &mut self,
         new: NodeRef<'_>,
         place: Place<'_>,
-        present: impl Iterator<Item = NodeRef<'n>>,
+        list: NodeRef<'_>,
+        present: impl Iterator<Item = usize>,
     ) -> bool {
         if !place.is_container() || !place.is_built_in() || part_of(new, "image").is_some() {
             return false;
         }
         let name = |container: NodeRef<'_>| part_of(container, "name").map_or("", NodeRef::text).to_owned();
-        let present: Named = present.map(name).collect();
+        let present = Named::sampling(present.map(|index| list.item(index).map(name)));
         let is_refused = present.count > 0;
         if is_refused {
             let meant = near_miss(&name(new), present.first.iter().map(String::as_str)).map(Node::from);

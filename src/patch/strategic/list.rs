@@ -1,7 +1,5 @@
 //! What happens where two lists meet: merge by key, add, or replace.
 
-use std::collections::BTreeSet;
-
 use foldhash::{HashMap, HashSet};
 use krm_fn::yaml::{Node, NodeRef};
 
@@ -10,7 +8,7 @@ use super::keyed::{KeyedMerge, key_is_missing};
 use super::{Asked, Existing, Mode};
 use crate::patch::editor::Editor;
 use crate::patch::event::{EventKind, ListBasis};
-use crate::patch::finder::{Finder, Found, positions_of};
+use crate::patch::finder::{Finder, Found, positions_of, sorted};
 use crate::patch::item_key::ItemKey;
 use crate::patch::loss;
 use crate::problem::MergeFault;
@@ -187,7 +185,7 @@ impl<'a> Editor<'a> {
         let mut new: Vec<_> = candidates.iter().collect();
         new.retain(|&item| match is_in_run(item) {
             true => !holds_run,
-            false => seen.insert(item.view()) && positions_of(base.view(), item.view()).is_empty(),
+            false => seen.insert(item.view()) && positions_of(base.view(), item.view()).next().is_none(),
         });
 
         let length = base.view().len();
@@ -213,15 +211,14 @@ impl<'a> Editor<'a> {
                 self.at_step(&ItemKey::None.label(value, index), |editor| editor.log_change(old, None, value));
             }
         }
-        let gone: BTreeSet<_> = finder.gone.into_iter().collect();
-        gone.into_iter().rev().for_each(|index| _ = list.remove_item(index));
+        sorted(finder.gone).into_iter().rev().for_each(|index| _ = list.remove_item(index));
     }
 }
 
 /// Whether `run` stands in `list`, in one piece. Spelling both as text lets the string search do this in linear time.
 fn holds_run(list: NodeRef<'_>, run: &[NodeRef<'_>]) -> bool {
     let Some(&last) = run.last() else { return true };
-    let ends = positions_of(list, last);
+    let ends = sorted(positions_of(list, last));
     let Some((first_end, last_end)) = ends.first().zip(ends.last()) else { return false };
     let around_ends = (first_end.saturating_sub(run.len())..=*last_end).filter_map(|index| list.item(index));
     let numbers: HashMap<_, _> = run.iter().zip(1..).collect();
