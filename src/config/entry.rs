@@ -122,7 +122,7 @@ impl Reader<'_> {
             .iter()
             .flatten()
             .map(|kind| Secrecy::of_kind(kind))
-            .fold(Secrecy::of(root.view()).max(Secrecy::of_aliases(root.view())), Secrecy::max);
+            .fold(Secrecy::of(root.view()).max(self.guesser.of_aliases(root.view())), Secrecy::max);
         let is_for_unknown_kind =
             (kinds.contains(&None) || kinds.is_empty() || !is_well_formed) && patch.start.is_none();
         origin.secrecy =

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use krm_fn::yaml::{Kind, Node, NodeRef, UnknownField};
 use krm_fn::{Host, Resource};
 use serde::Deserialize;
@@ -11,7 +12,8 @@ use super::files::Files;
 use super::kinds;
 use super::plan::Plan;
 use crate::nearest::{near_miss, nearest};
-use crate::problem::{ConfigFault, Fault, Lines, Origin, PatchFault, PatchName, Problem, Secrecy};
+use crate::problem::{ConfigFault, Fault, Guesser, Lines, Origin, PatchFault, PatchName, Problem};
+use crate::target::Pattern;
 
 pub(super) struct Reader<'r> {
     pub plan: &'r mut Plan,
@@ -27,6 +29,9 @@ pub(super) struct Reader<'r> {
     pub patches_before: usize,
     pub default_options: Node,
     pub shared_merge_keys: Range<usize>,
+    pub guesser: Guesser,
+    /// Compiled once each, by their text.
+    pub regexes: HashMap<String, Pattern>,
     errors: usize,
 }
 
@@ -42,12 +47,13 @@ impl<'r> Reader<'r> {
         // What kustomize hands a legacy plugin is a file of its own making.
         let file = file.filter(|_| host != Host::Kustomize);
         let name: Arc<str> = if host == Host::Kustomize { config.id().to_string() } else { name }.into();
+        let guesser = Guesser::default();
         let origin = Origin {
             config: name.clone(),
             patch: None,
             lines: lines_of(file),
             root: config.root.clone(),
-            secrecy: Secrecy::guessed(config.root.view()),
+            secrecy: guesser.of_part(config.root.view()),
         };
         let (origin, default_options) = (Arc::new(origin), Node::map());
         Self {
@@ -61,6 +67,8 @@ impl<'r> Reader<'r> {
             patches_before: 0,
             default_options,
             shared_merge_keys: 0..0,
+            guesser,
+            regexes: HashMap::default(),
             errors: 0,
         }
     }
@@ -77,7 +85,7 @@ impl<'r> Reader<'r> {
             patch: Some(patch.number),
             lines: lines_of(self.file),
             root: part.to_node(),
-            secrecy: Secrecy::guessed(part),
+            secrecy: self.guesser.of_part(part),
         }
     }
 

@@ -20,7 +20,7 @@ impl Reader<'_> {
         let mut faults = Vec::new();
         let mut pattern = |field, text: Option<&str>| {
             let text = text.unwrap_or_default();
-            let pattern = if matching == Matching::Exact { Some(Pattern::exact(text)) } else { Pattern::regex(text) };
+            let pattern = if matching == Matching::Exact { Some(Pattern::exact(text)) } else { self.regex(text) };
             faults.extend(
                 pattern.is_none().then(|| (field, ConfigFault::BadPattern { field, pattern: text.to_owned() })),
             );
@@ -43,5 +43,13 @@ impl Reader<'_> {
             self.report(Problem::new(fault).at(node.get(field).unwrap_or(node)));
         }
         Some(Target { group, version, kind, name, namespace, labels, annotations })
+    }
+
+    fn regex(&mut self, text: &str) -> Option<Pattern> {
+        let pattern = self.regexes.get(text).cloned().or_else(|| Pattern::regex(text))?;
+        if matches!(pattern, Pattern::Regex(_)) {
+            self.regexes.insert(text.to_owned(), pattern.clone());
+        }
+        Some(pattern)
     }
 }

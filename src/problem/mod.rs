@@ -12,6 +12,7 @@ use krm_fn::yaml::{Node, NodeRef};
 
 pub use fault::*;
 pub use origin::{Lines, Origin, PatchName};
+pub(crate) use secrecy::Guesser;
 pub use secrecy::Secrecy;
 
 use crate::field_path::FieldPath;

@@ -1,6 +1,9 @@
 //! Whether a Secret's values may be in a resource, a patch or a config.
 
-use krm_fn::yaml::NodeRef;
+use std::cell::RefCell;
+use std::ptr;
+
+use krm_fn::yaml::{Node, NodeRef};
 
 use super::secret::{self, DATA_FIELDS, STRING_DATA};
 use crate::nearest::near_miss;
@@ -25,24 +28,35 @@ impl Secrecy {
         Self::when(secret::is_kind(kind))
     }
 
-    /// For a part of a config that may be for any kind. It goes by the words, since the structure may be what is wrong.
-    pub(crate) fn guessed(node: NodeRef<'_>) -> Self {
-        let by_words = node.span().is_none_or(|span| speaks_of_secrets(span.text()));
-        Self::when(by_words).max(Self::of_aliases(node))
+    pub(crate) fn when(is_secret: bool) -> Self {
+        if is_secret { Self::Secret } else { Self::Open }
+    }
+}
+
+/// Judges the parts of a config by their words, since their structure may be what is wrong.
+#[derive(Default)]
+pub(crate) struct Guesser {
+    /// The last text that had an alias, by a node of it, and what its words say. Each of its patches may ask again.
+    last_text: RefCell<Option<(Node, Secrecy)>>,
+}
+
+impl Guesser {
+    /// For a part that may be for any kind.
+    pub fn of_part(&self, node: NodeRef<'_>) -> Secrecy {
+        match node.span() {
+            Some(span) if !speaks_of_secrets(span.text()) => self.of_aliases(node),
+            _ => Secrecy::Secret,
+        }
     }
 
     /// An alias may bring in a value from a patch for a Secret.
-    pub(crate) fn of_aliases(node: NodeRef<'_>) -> Self {
+    pub fn of_aliases(&self, node: NodeRef<'_>) -> Secrecy {
         let is_alias = |word: &str| word.strip_prefix('*').is_some_and(|name| name.starts_with(char::is_alphanumeric));
-        Self::when(
-            node.span().is_some_and(|span| {
-                span.text().split([' ', '[', ',']).any(is_alias) && speaks_of_secrets(span.source())
-            }),
-        )
-    }
-
-    pub(crate) fn when(is_secret: bool) -> Self {
-        if is_secret { Self::Secret } else { Self::Open }
+        let has_alias = |text: &str| text.contains('*') && text.split([' ', '[', ',']).any(is_alias);
+        let Some(span) = node.span().filter(|span| has_alias(span.text())) else { return Secrecy::Open };
+        let mut last_text = self.last_text.borrow_mut();
+        last_text.take_if(|(known, _)| known.view().span().is_none_or(|known| !ptr::eq(known.source(), span.source())));
+        last_text.get_or_insert_with(|| (node.to_node(), Secrecy::when(speaks_of_secrets(span.source())))).1
     }
 }
 

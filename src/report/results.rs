@@ -1,15 +1,16 @@
 //! A run as the `results` of a ResourceList: its problems, what each patch changed, and each list merged by shape.
 
+use std::cell::OnceCell;
 use std::fmt::Write;
 
-use krm_fn::{FunctionResult, Resource, Severity};
+use krm_fn::{FunctionResult, Severity};
 
 use super::veil::{Veil, shown_path};
 use super::words::{self, Words};
 use super::{message, printable};
 use crate::engine::{Application, Run};
 use crate::groups::grouped;
-use crate::patch::{EventKind, ListBasis, Verdict};
+use crate::patch::{Event, EventKind, ListBasis, Verdict};
 use crate::problem::{Problem, Secrecy};
 use crate::schema::KeyOrigin;
 
@@ -21,8 +22,9 @@ pub fn results(run: &Run) -> Vec<FunctionResult> {
     let mut results = Vec::with_capacity(run.problems.len() + run.log.len());
     results.extend(run.problems.iter().map(of_problem));
     if !run.has_failed() {
+        let secrecy = vec![OnceCell::new(); run.outcomes.len()];
         for applications in run.log.chunk_by(|a, b| a.patch == b.patch) {
-            add_changes(run.patch_numbers[applications[0].patch], applications, run, &mut results);
+            add_changes(applications, run, &secrecy, &mut results);
         }
     }
     results
@@ -41,10 +43,18 @@ fn of_problem(problem: &Problem) -> FunctionResult {
     if path.is_empty() { result } else { result.at_field(path) }
 }
 
-fn add_changes(number: usize, applications: &[Application], run: &Run, results: &mut Vec<FunctionResult>) {
+/// For the log of one patch. `secrecy` is that of each resource, worked out where a path calls for it.
+fn add_changes(
+    applications: &[Application],
+    run: &Run,
+    secrecy: &[OnceCell<Secrecy>],
+    results: &mut Vec<FunctionResult>,
+) {
+    let number = run.patch_numbers[applications[0].patch];
     let described = applications.iter().map(|application| {
         let outcome = &run.outcomes[application.resource];
-        (describe(application, &outcome.before), outcome.after.as_ref().unwrap_or(&outcome.before))
+        let secrecy = || *secrecy[application.resource].get_or_init(|| Secrecy::of(outcome.before.root.view()));
+        (describe(application, secrecy), outcome.after.as_ref().unwrap_or(&outcome.before))
     });
     for (changes, resources) in grouped(described.filter(|(changes, _)| !changes.is_empty())) {
         let mut text = format!("patch {number} {changes}");
@@ -62,21 +72,22 @@ fn add_changes(number: usize, applications: &[Application], run: &Run, results: 
 }
 
 /// As `changed /spec/replicas, added /spec/paused`; empty if there is nothing to tell.
-fn describe(application: &Application, resource: &Resource) -> String {
+fn describe(application: &Application, secrecy: impl Fn() -> Secrecy) -> String {
     if application.verdict == Verdict::Deleted {
         return "deleted the resource".to_owned();
     }
-    let secrecy = std::cell::LazyCell::new(|| Secrecy::of(resource.root.view()));
     let mut text = String::new();
-    for event in &application.events {
-        let path = shown_path(&event.path, || *secrecy);
+    let is_told = |event: &&Event| {
+        event.is_change() || matches!(event.kind, EventKind::ListMet(ListBasis::Key(_, KeyOrigin::Shape)))
+    };
+    for event in application.events.iter().filter(is_told) {
+        let path = shown_path(&event.path, &secrecy);
         let (verb, rest) = match &event.kind {
             EventKind::Changed { old: None, .. } if path == event.path.as_str() => ("added ", ""),
             EventKind::Changed { new: None, .. } if path == event.path.as_str() => ("removed ", ""),
             EventKind::Changed { .. } => ("changed ", ""),
             EventKind::Reordered => ("reordered ", ""),
-            EventKind::ListMet(ListBasis::Key(_, KeyOrigin::Shape)) => ("merged ", " by its Kubernetes shape"),
-            EventKind::ListMet(_) => continue,
+            EventKind::ListMet(_) => ("merged ", " by its Kubernetes shape"),
         };
         text.extend([
             if text.is_empty() { "" } else { ", " },

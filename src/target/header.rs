@@ -11,16 +11,16 @@ use crate::problem::Difference;
 /// What a patch states of its resource. Each part is exact, and may fit any one identity that a resource has had.
 #[derive(Clone, Debug, Default)]
 pub struct Header {
-    pub(crate) api_version: Option<String>,
-    pub(crate) kind: Option<String>,
-    pub(crate) name: Option<String>,
-    pub(crate) namespace: Option<String>,
+    pub(crate) api_version: Option<Box<str>>,
+    pub(crate) kind: Option<Box<str>>,
+    pub(crate) name: Option<Box<str>>,
+    pub(crate) namespace: Option<Box<str>>,
 }
 
 impl Header {
     pub(crate) fn of(patch: NodeRef<'_>) -> Self {
         let part = |keys: &[&str]| {
-            patch.get_path(keys).and_then(NodeRef::as_text).filter(|text| !text.is_empty()).map(str::to_owned)
+            patch.get_path(keys).and_then(NodeRef::as_text).filter(|text| !text.is_empty()).map(Box::from)
         };
         Self {
             api_version: part(&["apiVersion"]),

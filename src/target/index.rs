@@ -18,15 +18,16 @@ use super::subject::Subject;
 use crate::field_path::FieldPath;
 
 /// A part of a resource's identity.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 enum IdPart {
-    Kind,
     Name,
+    Kind,
     Namespace,
 }
 
 impl IdPart {
-    const ALL: [Self; 3] = [Self::Kind, Self::Name, Self::Namespace];
+    /// Names come first, since they mostly make the others needless.
+    const ALL: [Self; 3] = [Self::Name, Self::Kind, Self::Namespace];
 
     fn pick<T>(self, kind: T, name: T, namespace: T) -> T {
         match self {
@@ -43,7 +44,7 @@ impl IdPart {
 
 #[derive(Clone, Copy, Hash)]
 enum Facet<'a> {
-    Id(IdPart, &'a str),
+    Id(&'a str),
     Key(&'a str),
     Pair(&'a str, &'a str),
 }
@@ -62,10 +63,6 @@ impl Postings {
 
     fn get(&self, facet: Facet<'_>) -> &[usize] {
         self.0.get(&FixedState::default().hash_one(facet)).map_or(&[], Vec::as_slice)
-    }
-
-    fn add_id(&mut self, id: EarlierId<'_>, resource: usize) {
-        IdPart::ALL.into_iter().for_each(|part| self.add(Facet::Id(part, part.of(id)), resource));
     }
 
     fn add_pairs<'a>(&mut self, pairs: impl Iterator<Item = (&'a str, NodeRef<'a>)>, resource: usize) {
@@ -110,7 +107,8 @@ fn listed<'a>(lists: impl IntoIterator<Item = &'a [usize], IntoIter: 'a>) -> Can
 /// Each part is built when a target first needs it.
 #[derive(Default)]
 pub(crate) struct Index {
-    ids: OnceCell<Postings>,
+    /// For each [`IdPart`].
+    ids: [OnceCell<Postings>; 3],
     /// For each [`IdPart`] and [`End`].
     affixes: [[OnceCell<ByAffix>; 2]; 3],
     labels: OnceCell<Postings>,
@@ -124,25 +122,23 @@ impl Index {
 
     /// The same, where only the matches among `wanted` count.
     pub fn for_target_among(&self, target: &Target, wanted: &[usize], subjects: &[Subject]) -> Vec<usize> {
-        let mut options = self.options(target, subjects);
-        options.push(listed([wanted]));
-        fewest(options).unwrap_or_default()
+        fewest([listed([wanted])].into_iter().chain(self.options(target, subjects))).unwrap_or_default()
     }
 
-    fn options<'a>(&'a self, target: &'a Target, subjects: &'a [Subject]) -> Vec<Candidates<'a>> {
-        let mut options = Vec::new();
-        for part in IdPart::ALL {
+    fn options<'a>(&'a self, target: &'a Target, subjects: &'a [Subject]) -> impl Iterator<Item = Candidates<'a>> {
+        let by_id = move |part: IdPart| {
             let pattern = part.pick(&target.kind, &target.name, &target.namespace);
-            options.extend(pattern.as_exact().map(|text| listed([self.with_id(part, text, subjects)])));
-            for (end, affixes) in ENDS.into_iter().filter_map(|end| Some((end, pattern.affixes(end)?))) {
-                let add = |index: &mut ByAffix, id: EarlierId<'_>, resource| index.add(end, part.of(id), resource);
-                let index = self.affixes[part as usize][end as usize].get_or_init(|| of_all_ids(subjects, add));
-                options.push(listed(affixes.into_iter().flat_map(move |affix| index.get(end, affix))));
-            }
-        }
-        options.extend(by_selector(&self.labels, "labels", &target.labels, subjects));
-        options.extend(by_selector(&self.annotations, "annotations", &target.annotations, subjects));
-        options
+            let exact = pattern.as_exact().map(|text| listed([self.with_id(part, text, subjects)]));
+            exact.into_iter().chain(ENDS.into_iter().filter_map(move |end| {
+                let affixes = pattern.affixes(end)?;
+                let add = |index: &mut ByAffix, text: &str, resource| index.add(end, text, resource);
+                let index = self.affixes[part as usize][end as usize].get_or_init(|| of_all_ids(part, subjects, add));
+                Some(listed(affixes.into_iter().flat_map(move |affix| index.get(end, affix))))
+            }))
+        };
+        let by_labels = by_selector(&self.labels, "labels", &target.labels, subjects);
+        let by_annotations = by_selector(&self.annotations, "annotations", &target.annotations, subjects);
+        by_labels.chain(by_annotations).chain(IdPart::ALL.into_iter().flat_map(by_id))
     }
 
     pub fn for_header(&self, header: &Header, subjects: &[Subject]) -> Vec<usize> {
@@ -152,7 +148,7 @@ impl Index {
                 matches!(part, IdPart::Namespace).then(|| self.with_id(part, Resource::NO_NAMESPACE, subjects));
             Some(listed(others.into_iter().chain([self.with_id(part, text, subjects)])))
         };
-        fewest(IdPart::ALL.into_iter().filter_map(option).collect()).unwrap_or_else(|| (0..subjects.len()).collect())
+        fewest(IdPart::ALL.into_iter().filter_map(option)).unwrap_or_else(|| (0..subjects.len()).collect())
     }
 
     pub fn named(&self, name: &str, subjects: &[Subject]) -> &[usize] {
@@ -160,11 +156,11 @@ impl Index {
     }
 
     pub fn note_rename(&mut self, subject: &Subject, resource: usize) {
-        let id = subject.current_id();
-        self.ids.get_mut().into_iter().for_each(|ids| ids.add_id(id, resource));
-        for (part, by_end) in IdPart::ALL.into_iter().zip(&mut self.affixes) {
-            for (end, index) in ENDS.into_iter().zip(by_end) {
-                index.get_mut().into_iter().for_each(|index| index.add(end, part.of(id), resource));
+        for part in IdPart::ALL {
+            let text = part.of(subject.current_id());
+            self.ids[part as usize].get_mut().into_iter().for_each(|ids| ids.add(Facet::Id(text), resource));
+            for (end, index) in ENDS.into_iter().zip(&mut self.affixes[part as usize]) {
+                index.get_mut().into_iter().for_each(|index| index.add(end, text, resource));
             }
         }
     }
@@ -193,14 +189,15 @@ impl Index {
     }
 
     fn with_id(&self, part: IdPart, text: &str, subjects: &[Subject]) -> &[usize] {
-        self.ids.get_or_init(|| of_all_ids(subjects, Postings::add_id)).get(Facet::Id(part, text))
+        let add = |ids: &mut Postings, text: &str, resource| ids.add(Facet::Id(text), resource);
+        self.ids[part as usize].get_or_init(|| of_all_ids(part, subjects, add)).get(Facet::Id(text))
     }
 }
 
-fn of_all_ids<T: Default>(subjects: &[Subject], add: impl Fn(&mut T, EarlierId<'_>, usize)) -> T {
+fn of_all_ids<T: Default>(part: IdPart, subjects: &[Subject], add: impl Fn(&mut T, &str, usize)) -> T {
     let mut built = T::default();
     for (resource, subject) in subjects.iter().enumerate() {
-        subject.all_ids().for_each(|id| add(&mut built, id, resource));
+        subject.all_ids().for_each(|id| add(&mut built, part.of(id), resource));
     }
     built
 }
@@ -229,19 +226,30 @@ fn by_selector<'a>(
 }
 
 /// The shortest of several answers, in input order. The others are read no further than it is long.
-fn fewest(options: Vec<Candidates<'_>>) -> Option<Vec<usize>> {
-    let mut options: Vec<_> = options.into_iter().map(|unread| (0, Vec::<&[usize]>::new(), unread)).collect();
+fn fewest<'a>(mut options: impl Iterator<Item = Candidates<'a>>) -> Option<Vec<usize>> {
+    /// So few candidates are quicker to check than another part of the index is to build.
+    const FEW: usize = 16;
+    let mut readings: Vec<Reading<'a>> = Vec::new();
     loop {
-        let (length, read, unread) = options.iter_mut().min_by_key(|(length, ..)| *length)?;
-        let Some(list) = unread.next() else {
-            let mut candidates: Vec<_> = read.concat();
+        if readings.iter().all(|reading| reading.length > FEW) {
+            readings.extend(options.next().map(|unread| Reading { length: 0, read: Vec::new(), unread }));
+        }
+        let shortest = readings.iter_mut().min_by_key(|reading| reading.length)?;
+        let Some(list) = shortest.unread.next() else {
+            let mut candidates = shortest.read.concat();
             candidates.sort_unstable();
             candidates.dedup();
             return Some(candidates);
         };
-        *length += list.len();
-        read.push(list);
+        shortest.length += list.len();
+        shortest.read.push(list);
     }
+}
+
+struct Reading<'a> {
+    length: usize,
+    read: Vec<&'a [usize]>,
+    unread: Candidates<'a>,
 }
 
 #[cfg(test)]
@@ -253,17 +261,21 @@ mod tests {
 
     #[test]
     fn a_target_is_tried_only_on_what_its_narrowest_field_allows() {
-        let text = "
+        let few = "
 {kind: Service, metadata: {name: web, labels: {tier: front}}}
 --- {kind: Service, metadata: {name: web-2, namespace: shop, annotations: {note: a}}}
 --- {kind: Secret, metadata: {name: db, labels: {tier: back}}}";
+        let text = few.to_owned() + &"\n--- {kind: Pod, metadata: {name: worker, labels: {app: x}}}".repeat(40);
         let subject = |resource| Subject { resource, role: Role::Ordinary, renamed_from: Vec::new() };
         let subjects: Vec<_> = ResourceList::parse(text).unwrap().items.into_iter().map(subject).collect();
         let (pattern, selector) = (|text| Pattern::regex(text).unwrap(), |text| LabelSelector::parse(text).unwrap());
         let index = Index::default();
         for (target, candidates) in [
-            (Target::default(), &[0, 1, 2][..]),
-            (Target { kind: pattern("Service"), ..Target::default() }, &[0, 1]),
+            (Target { kind: pattern("Service"), ..Target::default() }, &[0, 1][..]),
+            (
+                Target { kind: pattern("Secret"), name: pattern("w.*"), labels: selector("app"), ..Target::default() },
+                &[2],
+            ),
             (Target { kind: pattern("Service"), name: pattern("web"), ..Target::default() }, &[0]),
             (Target { name: pattern("web.*"), ..Target::default() }, &[0, 1]),
             (Target { name: pattern(".*b"), ..Target::default() }, &[0, 2]),
@@ -278,5 +290,10 @@ mod tests {
             assert_eq!(index.for_target(&target, &subjects), candidates, "{target}");
         }
         assert_eq!(index.named("db", &subjects), [2]);
+        assert_eq!(index.for_target(&Target::default(), &subjects).len(), subjects.len());
+        assert_eq!(
+            index.for_target_among(&Target { kind: pattern("Pod"), ..Target::default() }, &[1, 5], &subjects),
+            [1, 5]
+        );
     }
 }

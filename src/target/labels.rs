@@ -4,8 +4,8 @@ use krm_fn::yaml::NodeRef;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LabelSelector {
-    pub source: String,
-    requirements: Vec<Requirement>,
+    pub source: Box<str>,
+    requirements: Box<[Requirement]>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ impl LabelSelector {
         let texts = source.split(is_separator).map(str::trim).filter(|_| !source.trim().is_empty());
         let requirements =
             texts.map(|text| Requirement::parse(text).ok_or_else(|| text.to_owned())).collect::<Result<_, _>>()?;
-        Ok(Self { source: source.to_owned(), requirements })
+        Ok(Self { source: source.into(), requirements })
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,5 +1,7 @@
 //! One field of a target: an anchored regular expression, which is mostly just a name.
 
+use std::sync::Arc;
+
 use regex_lite::Regex;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::literal::{ExtractKind, Extractor};
@@ -8,20 +10,20 @@ use regex_syntax::hir::literal::{ExtractKind, Extractor};
 pub(crate) enum Pattern {
     #[default]
     Any,
-    Exact(String),
+    Exact(Box<str>),
     /// A name whose only special character is the dot, such as `app.example.com`.
-    Dotted(String),
-    Regex {
-        source: String,
-        regex: Box<Regex>,
-    },
+    Dotted(Box<str>),
+    /// Between [`ANCHORS`].
+    Regex(Arc<Regex>),
 }
+
+const ANCHORS: [&str; 2] = ["^(?:", ")$"];
 
 const SPECIAL: &[char] = &['\\', '^', '$', '|', '?', '*', '+', '(', ')', '[', ']', '{', '}'];
 
 impl Pattern {
     pub fn exact(text: &str) -> Self {
-        if text.is_empty() { Self::Any } else { Self::Exact(text.to_owned()) }
+        if text.is_empty() { Self::Any } else { Self::Exact(text.into()) }
     }
 
     /// `None` if the text is no regular expression.
@@ -33,21 +35,21 @@ impl Pattern {
         } else if !escaped_dots.contains(SPECIAL) && !escaped_dots.contains('.') {
             Some(Self::exact(&text.replace("\\.", ".")))
         } else if !text.contains(SPECIAL) {
-            Some(Self::Dotted(text.to_owned()))
+            Some(Self::Dotted(text.into()))
         } else {
-            Some(Self::Regex { source: text.to_owned(), regex: Regex::new(&format!("^(?:{text})$")).ok()?.into() })
+            Some(Self::Regex(Regex::new(&ANCHORS.join(text)).ok()?.into()))
         }
     }
 
     pub fn matches(&self, text: &str) -> bool {
         match self {
             Self::Any => true,
-            Self::Exact(exact) => exact == text,
+            Self::Exact(exact) => **exact == *text,
             Self::Dotted(name) => {
                 name.chars().count() == text.chars().count()
                     && name.chars().zip(text.chars()).all(|(a, b)| a == b || a == '.')
             }
-            Self::Regex { regex, .. } => regex.is_match(text),
+            Self::Regex(regex) => regex.is_match(text),
         }
     }
 
@@ -55,13 +57,14 @@ impl Pattern {
     pub fn source(&self) -> Option<&str> {
         match self {
             Self::Any => None,
-            Self::Exact(source) | Self::Dotted(source) | Self::Regex { source, .. } => Some(source),
+            Self::Exact(source) | Self::Dotted(source) => Some(source),
+            Self::Regex(regex) => regex.as_str().strip_prefix(ANCHORS[0])?.strip_suffix(ANCHORS[1]),
         }
     }
 
     /// The one value that the user had in mind.
     pub fn literal(&self) -> Option<&str> {
-        self.source().filter(|_| !matches!(self, Self::Regex { .. }))
+        self.source().filter(|_| !matches!(self, Self::Regex(_)))
     }
 
     pub fn as_exact(&self) -> Option<&str> {

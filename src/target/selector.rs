@@ -63,7 +63,7 @@ impl Target {
         };
         let selector = |field, selector: &'a LabelSelector, key| {
             let fails = !selector.is_empty() && !selector.matches(resource.root.view().get_path(&["metadata", key]));
-            fails.then_some((field, selector.source.as_str(), None))
+            fails.then_some((field, &*selector.source, None))
         };
         let history = || subject.target_history();
         (0..7).filter_map(move |field| match field {
@@ -93,7 +93,7 @@ impl Target {
             selectors
                 .into_iter()
                 .filter(|(_, selector)| !selector.is_empty())
-                .map(|(field, selector)| (field, selector.source.as_str())),
+                .map(|(field, selector)| (field, &*selector.source)),
         )
     }
 }

@@ -1,6 +1,9 @@
 //! A map that has been edited. It keeps entries that no longer count, since they are still part of the text.
 
-use foldhash::{HashMap, HashSet};
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 use super::node::Node;
 use super::source::Parsed;
@@ -46,7 +49,30 @@ pub(super) struct Map {
     positions: Option<Box<Positions>>,
 }
 
-type Positions = HashMap<Box<str>, usize>;
+/// Holds no copy of the keys, which are read from the entries.
+#[derive(Clone, Default)]
+struct Positions {
+    table: HashTable<u32>,
+    hasher: RandomState,
+}
+
+impl Positions {
+    fn find(&self, name: &str, entries: &[Entry]) -> Option<usize> {
+        let found = self.table.find(self.hasher.hash_one(name), |&position| entries[position as usize].name() == name);
+        found.map(|&position| position as usize)
+    }
+
+    fn add(&mut self, position: usize, entries: &[Entry]) {
+        let hash = |&position: &u32| self.hasher.hash_one(entries[position as usize].name());
+        self.table.insert_unique(hash(&(position as u32)), position as u32, hash);
+    }
+
+    fn remove(&mut self, position: usize, name: &str) {
+        if let Ok(found) = self.table.find_entry(self.hasher.hash_one(name), |&other| other as usize == position) {
+            found.remove();
+        }
+    }
+}
 
 impl Map {
     /// An editable copy of a parsed map, or of the map behind an alias.
@@ -59,12 +85,12 @@ impl Map {
         match parsed.tree().table(parsed.index) {
             None => entries.extend(written().map(|key| entry(key, Role::Own))),
             Some(table) => {
-                let own: HashSet<_> = written().map(|key| key.index).collect();
+                let own: Vec<_> = written().map(|key| key.index).collect();
                 let mut counting = table.in_order.iter().map(|&distance| offset(parsed.index, distance)).peekable();
                 for key in written() {
                     if key.is(Marks::MERGE_KEY) {
                         entries.push(entry(key, Role::Merge));
-                        let inherited = std::iter::from_fn(|| counting.next_if(|key| !own.contains(key)));
+                        let inherited = std::iter::from_fn(|| counting.next_if(|key| own.binary_search(key).is_err()));
                         entries.extend(inherited.map(|key| entry(parsed.at(key), Role::Inherited)));
                     } else {
                         let counts = counting.next_if_eq(&key.index).is_some();
@@ -85,7 +111,7 @@ impl Map {
 
     pub fn position(&self, name: &str) -> Option<usize> {
         match &self.positions {
-            Some(positions) => positions.get(name).copied(),
+            Some(positions) => positions.find(name, &self.entries),
             None => self.entries.iter().position(|entry| entry.counts() && entry.name() == name),
         }
     }
@@ -101,20 +127,21 @@ impl Map {
     }
 
     pub fn set(&mut self, name: &str, value: Node) {
-        match self.position(name).map(|position| &mut self.entries[position]) {
-            Some(entry) if entry.role == Role::Own => return entry.value = value,
-            Some(inherited) => inherited.role = Role::Removed,
-            None => self.length += 1,
+        if let Some(own) = self.get_own_mut(name) {
+            return *own = value;
         }
-        if let Some(positions) = &mut self.positions {
-            positions.insert(name.into(), self.entries.len());
-        }
+        // An inherited value is overridden by a new entry.
+        self.remove(name);
         // Most maps are small and gain a key or two, so doubling would mostly be waste.
         if self.entries.len() < WIDE {
             self.entries.reserve_exact(1);
         }
         self.entries.push(Entry { key: name.into(), value, role: Role::Own });
-        self.index_if_wide();
+        self.length += 1;
+        match &mut self.positions {
+            Some(positions) => positions.add(self.entries.len() - 1, &self.entries),
+            None => self.index_if_wide(),
+        }
     }
 
     /// A map of these keys, which all differ, and values.
@@ -129,7 +156,7 @@ impl Map {
     pub fn remove(&mut self, name: &str) -> Option<Node> {
         let position = self.position(name)?;
         if let Some(positions) = &mut self.positions {
-            positions.remove(name);
+            positions.remove(position, name);
         }
         self.length -= 1;
         let entry = &mut self.entries[position];
@@ -144,10 +171,11 @@ impl Map {
     }
 
     fn index_if_wide(&mut self) {
-        if self.positions.is_none() && self.entries.len() > WIDE {
-            let counting = self.entries.iter().enumerate().filter(|(_, entry)| entry.counts());
-            self.positions =
-                Some(Box::new(counting.map(|(position, entry)| (entry.name().into(), position)).collect()));
+        if self.entries.len() > WIDE {
+            let mut positions = Positions { table: HashTable::with_capacity(self.len()), ..Positions::default() };
+            let counting = (0..self.entries.len()).filter(|&position| self.entries[position].counts());
+            counting.for_each(|position| positions.add(position, &self.entries));
+            self.positions = Some(Box::new(positions));
         }
     }
 }

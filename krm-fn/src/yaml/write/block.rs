@@ -23,20 +23,16 @@ impl<'a> Writer<'a, '_> {
         let (Some(first), Some(last)) = (slots.first(), slots.last()) else { return };
         self.output.copy_lines(range.start..first.range.start, outer_column);
 
-        // A list may hold every resource of the input, so its entries are not collected.
-        let fields = if new.is_map() { entries::as_text(new, &self.anchors) } else { Vec::new() };
-        let entries = || {
-            let items = new.is_list().then(|| entries::as_data(new)).into_iter().flatten();
-            fields.iter().copied().chain(items).map(|entry| (entry, entry.position_in(&slots, |slot| slot.value)))
-        };
+        let entries = entries::as_text(new, &self.anchors);
+        let entries = entries.map(|entry| (entry, entry.position_in(&slots, |slot| slot.value)));
         // Blank lines and free comments stay where they are, however the entries between them move.
         let mut occupied: Vec<_> = Vec::with_capacity(slots.len());
-        occupied.extend(entries().filter_map(|(_, position)| position));
+        occupied.extend(entries.clone().filter_map(|(_, position)| position));
         occupied.sort_unstable();
         let mut occupied = occupied.into_iter();
         let mut gaps = slots.windows(2).map(|pair| pair[0].range.end..pair[1].range.start).enumerate().peekable();
 
-        for (entry, position) in entries() {
+        for (entry, position) in entries {
             let Some(slot) = position.map(|position| &slots[position]) else {
                 self.print_block_entry(entry, column);
                 continue;

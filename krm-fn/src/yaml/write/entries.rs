@@ -39,7 +39,7 @@ impl<'a> Entry<'a> {
 }
 
 /// The entries that count, with `<<` expanded.
-pub(super) fn as_data(node: NodeRef<'_>) -> impl Iterator<Item = Entry<'_>> {
+pub(super) fn as_data(node: NodeRef<'_>) -> impl Iterator<Item = Entry<'_>> + Clone {
     let mut fields = node.fields();
     let fields = std::iter::from_fn(move || fields.next_entry()).map(|(key, value)| Entry::field(key, value));
     let items = node.items().enumerate().map(move |(index, value)| {
@@ -53,12 +53,19 @@ pub(super) fn as_data(node: NodeRef<'_>) -> impl Iterator<Item = Entry<'_>> {
 }
 
 /// The entries of a collection that is written in its own place: repeated keys stay, and so does a `<<` that holds.
-pub(super) fn as_text<'a>(node: NodeRef<'a>, anchors: &Anchors<'_>) -> Vec<Entry<'a>> {
+///
+/// A collection may hold the whole input, so its entries are not collected.
+pub(super) fn as_text<'a>(
+    node: NodeRef<'a>,
+    anchors: &Anchors<'_>,
+) -> impl Iterator<Item = Entry<'a>> + Clone + use<'a> {
+    let (mut edited, mut parsed, mut items) = (None, None, None);
     match node.0 {
-        View::Edited(Node(Repr::Map(map))) => of_edited_map(map, anchors),
-        View::Parsed(map) if node.is_map() => of_parsed_map(map, anchors),
-        _ => as_data(node).collect(),
+        View::Edited(Node(Repr::Map(map))) => edited = Some(of_edited_map(map, anchors)),
+        View::Parsed(map) if node.is_map() => parsed = Some(of_parsed_map(map, anchors)),
+        _ => items = Some(as_data(node)),
     }
+    edited.into_iter().flatten().chain(parsed.into_iter().flatten()).chain(items.into_iter().flatten())
 }
 
 fn of_parsed_map<'a>(map: Parsed<'a>, anchors: &Anchors<'_>) -> Vec<Entry<'a>> {
@@ -80,21 +87,19 @@ fn of_parsed_map<'a>(map: Parsed<'a>, anchors: &Anchors<'_>) -> Vec<Entry<'a>> {
     entries
 }
 
-fn of_edited_map<'a>(map: &'a Map, anchors: &Anchors<'_>) -> Vec<Entry<'a>> {
+fn of_edited_map<'a>(map: &'a Map, anchors: &Anchors<'_>) -> impl Iterator<Item = Entry<'a>> + Clone + use<'a> {
     let merges = map.entries.iter().filter(|entry| entry.role == Role::Merge);
     let origin = map.origin.as_ref().and_then(Node::as_parsed);
     let holds = |merged| anchors.allows_copying_within(merged, origin.unwrap_or(merged)) && !map.lacks_key_of(merged);
     let merges_hold = merges.filter_map(|entry| entry.value.as_parsed()).all(holds);
-    let written = map.entries.iter().filter(|entry| match entry.role {
+    let written = map.entries.iter().filter(move |entry| match entry.role {
         Role::Own | Role::Merge => true,
         Role::Shadowed => map.get(entry.name()).is_some(),
         Role::Inherited => !merges_hold,
         Role::Removed => false,
     });
-    written
-        .map(|entry| Entry {
-            is_expanded: entry.role == Role::Merge && !merges_hold,
-            ..Entry::field(entry.key.view(), entry.value.view())
-        })
-        .collect()
+    written.map(move |entry| Entry {
+        is_expanded: entry.role == Role::Merge && !merges_hold,
+        ..Entry::field(entry.key.view(), entry.value.view())
+    })
 }

@@ -41,9 +41,9 @@ impl<'a> Writer<'a, '_> {
 
         self.output.push(layout.opening);
         let mut in_comment = layout.opening.contains('#');
-        let mut entries = entries::as_text(new, &self.anchors);
-        entries.retain(|entry| !entry.is_expanded);
-        for (index, &entry) in entries.iter().enumerate() {
+        let entries = entries::as_text(new, &self.anchors).filter(|entry| !entry.is_expanded);
+        let count = entries.clone().count();
+        for (index, entry) in entries.enumerate() {
             let position = entry.position_in(&layout.slots, |slot| slot.value);
             let slot = position.map(|position| &layout.slots[position]);
             match slot.filter(|slot| lines::has_break(slot.lead) || (index == 0) == (position == Some(0))) {
@@ -51,7 +51,7 @@ impl<'a> Writer<'a, '_> {
                 _ if in_comment => self.push_lead(Lead::NewLine(indentation)),
                 _ => self.push_lead(if index == 0 { Lead::of(first.lead) } else { separator }),
             }
-            let wants_comma = index + 1 < entries.len() || layout.ends_in_comma;
+            let wants_comma = index + 1 < count || layout.ends_in_comma;
             match slot {
                 Some(slot) => self.in_place(slot.body.clone(), slot.value, entry.value, Context::Flow(style)),
                 None => self.print_flow_entry(entry, style),
