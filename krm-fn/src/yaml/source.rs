@@ -79,11 +79,11 @@ impl<'a> Parsed<'a> {
     }
 
     pub fn end(self) -> usize {
-        self.raw().end as usize
+        self.range().end
     }
 
     pub fn range(self) -> Range<usize> {
-        self.start()..self.end()
+        self.tree().range(self.index)
     }
 
     pub fn spelling(self) -> &'a str {
@@ -167,6 +167,6 @@ impl<'a> Parsed<'a> {
 
     /// The indentation of a block scalar's content.
     pub fn content_indent(self) -> Option<usize> {
-        self.form().is_block_scalar().then(|| self.tree().decoded[self.raw().link as usize].indent)
+        self.form().is_block_scalar().then(|| self.tree().decoded[self.tree().link(self.index)].indent)
     }
 }

@@ -53,7 +53,7 @@ impl Form {
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub(super) struct Marks: u8 {
-        /// The scalar's value is not a slice of the text; `link` is its place in [`Tree::decoded`].
+        /// The scalar's value is not a slice of the text; its link is its place in [`Tree::decoded`].
         const DECODED = 1;
         /// The node is in [`Tree::properties`].
         const PROPERTIES = 1 << 1;
@@ -75,12 +75,21 @@ bitflags::bitflags! {
 #[repr(Rust, packed(2))]
 pub(super) struct Raw {
     pub start: u32,
-    pub end: u32,
-    /// For a collection, how many nodes it holds at any depth. For an alias, how far back its anchor is.
-    pub link: u32,
+    /// By [`Measure`]. Each is [`LARGE`] or its value.
+    measures: [u16; 2],
     pub form: Form,
     pub marks: Marks,
 }
+
+/// A number of a node that is nearly always small. The array is most of a run's memory, so it has room only for that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Measure {
+    Length,
+    Link,
+}
+
+/// The measure is in [`Tree::large`].
+const LARGE: u16 = u16::MAX;
 
 #[derive(Debug)]
 pub(super) struct Decoded {
@@ -128,6 +137,7 @@ pub(super) struct DocumentSpan {
 #[derive(Debug, Default)]
 pub(super) struct Tree {
     pub nodes: Vec<Raw>,
+    large: HashMap<(usize, Measure), usize>,
     pub decoded: Vec<Decoded>,
     pub properties: HashMap<usize, Properties>,
     pub tables: HashMap<usize, Table>,
@@ -135,29 +145,103 @@ pub(super) struct Tree {
 }
 
 impl Tree {
+    pub fn with_capacity(nodes: usize) -> Self {
+        Self { nodes: Vec::with_capacity(nodes), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn push(&mut self, range: Range<usize>, form: Form, marks: Marks) {
+        let length = self.shortened(self.nodes.len(), Measure::Length, range.len());
+        self.nodes.push(Raw { start: range.start as u32, measures: [length, 0], form, marks });
+    }
+
+    /// Adds the nodes of another tree of the same text, but for its first `skip`.
+    pub fn append(&mut self, mut other: Self, skip: usize) {
+        let (first, decoded_before) = (self.nodes.len(), self.decoded.len());
+        let moved = |index: usize| Some(first + index.checked_sub(skip)?);
+        self.nodes.reserve_exact(other.nodes.len());
+        self.nodes.extend_from_slice(&other.nodes[skip..]);
+        self.large
+            .extend(other.large.into_iter().filter_map(|((index, of), value)| Some(((moved(index)?, of), value))));
+        self.properties.extend(other.properties.into_iter().filter_map(|(index, value)| Some((moved(index)?, value))));
+        self.tables.extend(other.tables.into_iter().filter_map(|(index, table)| Some((moved(index)?, table))));
+        self.decoded.append(&mut other.decoded);
+        for index in first..self.nodes.len() {
+            if self.nodes[index].marks.contains(Marks::DECODED) {
+                self.set_link(index, self.link(index) + decoded_before);
+            }
+        }
+    }
+
+    #[inline]
+    fn measure(&self, index: usize, measure: Measure) -> usize {
+        match self.nodes[index].measures[measure as usize] {
+            LARGE => self.large_measure(index, measure),
+            small => usize::from(small),
+        }
+    }
+
+    #[cold]
+    fn large_measure(&self, index: usize, measure: Measure) -> usize {
+        self.large[&(index, measure)]
+    }
+
+    #[inline]
+    fn shortened(&mut self, index: usize, measure: Measure, value: usize) -> u16 {
+        if value < usize::from(LARGE) { value as u16 } else { self.keep_large(index, measure, value) }
+    }
+
+    #[cold]
+    fn keep_large(&mut self, index: usize, measure: Measure, value: usize) -> u16 {
+        self.large.insert((index, measure), value);
+        LARGE
+    }
+
+    /// A node's bytes in the text.
+    #[inline]
+    pub fn range(&self, index: usize) -> Range<usize> {
+        let start = self.nodes[index].start as usize;
+        start..start + self.measure(index, Measure::Length)
+    }
+
+    #[inline]
+    pub fn set_end(&mut self, index: usize, end: usize) {
+        let length = end.saturating_sub(self.nodes[index].start as usize);
+        self.nodes[index].measures[Measure::Length as usize] = self.shortened(index, Measure::Length, length);
+    }
+
+    /// For a collection, how many nodes it holds at any depth. For an alias, how far back its anchor is.
+    #[inline]
+    pub fn link(&self, index: usize) -> usize {
+        self.measure(index, Measure::Link)
+    }
+
+    #[inline]
+    pub fn set_link(&mut self, index: usize, link: usize) {
+        self.nodes[index].measures[Measure::Link as usize] = self.shortened(index, Measure::Link, link);
+    }
+
     /// The index after this node and all that it holds.
     #[inline]
     pub fn after(&self, index: usize) -> usize {
-        let raw = &self.nodes[index];
-        index + 1 + if raw.form.is_collection() { raw.link as usize } else { 0 }
+        index + 1 + if self.nodes[index].form.is_collection() { self.link(index) } else { 0 }
     }
 
     /// The node itself or, for an alias, its anchor.
     #[inline]
     pub fn resolve(&self, index: usize) -> usize {
-        let raw = &self.nodes[index];
-        if raw.form == Form::Alias { index - raw.link as usize } else { index }
+        if self.nodes[index].form == Form::Alias { index - self.link(index) } else { index }
     }
 
     /// A scalar's value; empty for a collection.
     #[inline]
     pub fn value<'a>(&'a self, text: &'a str, index: usize) -> &'a str {
-        let raw = &self.nodes[self.resolve(index)];
-        let (start, end) = (raw.start as usize, raw.end as usize);
+        let index = self.resolve(index);
+        let raw = &self.nodes[index];
         match raw.form {
-            _ if raw.marks.contains(Marks::DECODED) => &self.decoded[raw.link as usize].value,
-            Form::Plain => &text[start..end],
-            Form::SingleQuoted | Form::DoubleQuoted => &text[start + 1..end - 1],
+            _ if raw.marks.contains(Marks::DECODED) => &self.decoded[self.link(index)].value,
+            Form::Plain => &text[self.range(index)],
+            Form::SingleQuoted | Form::DoubleQuoted => &text[raw.start as usize + 1..self.range(index).end - 1],
             _ => "",
         }
     }
@@ -167,7 +251,7 @@ impl Tree {
     pub fn has_value(&self, text: &str, index: usize, name: &str) -> bool {
         let raw = &self.nodes[index];
         let is_its_span = raw.form == Form::Plain && !raw.marks.contains(Marks::DECODED);
-        (!is_its_span || (raw.end - raw.start) as usize == name.len()) && self.value(text, index) == name
+        (!is_its_span || self.measure(index, Measure::Length) == name.len()) && self.value(text, index) == name
     }
 
     /// A list's items, or a map's keys and values in turn, as they are written.

@@ -69,3 +69,19 @@ fn wide_collections_are_read_and_edited_by_key_and_index() {
     }
     assert_eq!((map.view().to_yaml().as_str(), list.view().item(COUNT + 1)), ("base: 1\n", None));
 }
+
+#[test]
+fn values_and_distances_around_sixteen_bits_are_read_whole() {
+    for size in [65_533, 65_535, 65_536] {
+        let (long, escaped) = ("x".repeat(size), "\"\\t\",".repeat(size));
+        let text =
+            format!("first: &first [1]\nplain: {long}\nquoted: '{long}'\nmany: [{escaped}\"\\n\"]\nlast: *first\n");
+        let mut stream = Stream::parse(text.as_str()).unwrap();
+        let root = &mut stream.documents_mut()[0].value;
+        assert!(["plain", "quoted"].iter().all(|key| root.get(key).unwrap().text() == long));
+        assert_eq!(root.get("many").unwrap().item(size).unwrap().text(), "\n");
+        assert_eq!(root.get("last"), root.get("first"));
+        root.set("new", 1);
+        assert!(stream.to_string() == text + "new: 1\n");
+    }
+}

@@ -9,7 +9,7 @@ use super::aliases::{Aliases, Anchored, Weight};
 use super::block_scalar;
 use super::cause::Fault;
 use crate::yaml::error::SyntaxErrorKind;
-use crate::yaml::tree::{Decoded, DocumentSpan, Form, Marks, Opening, Properties, Raw, Tree, WIDE};
+use crate::yaml::tree::{Decoded, DocumentSpan, Form, Marks, Opening, Properties, Tree, WIDE};
 use crate::yaml::{MAX_DEPTH, lines};
 
 /// The part of a text to parse.
@@ -70,7 +70,7 @@ type Outcome = Result<(), SyntaxErrorKind>;
 
 impl<'a> Builder<'a> {
     fn new(text: &'a str, piece: Piece) -> Self {
-        let tree = Tree { nodes: Vec::with_capacity(piece.range.len() / 6), ..Tree::default() };
+        let tree = Tree::with_capacity(piece.range.len() / 6);
         let cursor = piece.range.start;
         let aliases = Aliases::new(piece.range.len(), text.len());
         Self { text, piece, tree, open: vec![], aliases, tables_to_add: vec![], cursor, after_end_marker: None }
@@ -180,7 +180,7 @@ impl<'a> Builder<'a> {
             self.tree.properties.insert(index, Properties { anchor: None, tag, question_mark });
         }
         self.cursor = if form.is_block_collection() { range.start } else { range.end };
-        self.tree.nodes.push(Raw { start: range.start as u32, end: range.end as u32, link: 0, form, marks });
+        self.tree.push(range, form, marks);
         Ok(index)
     }
 
@@ -221,9 +221,8 @@ impl<'a> Builder<'a> {
         let weight = Weight { nodes: 1, bytes: range.len() };
         let index = self.push(form, range, span)?;
         if !is_slice {
-            let raw = &mut self.tree.nodes[index];
-            raw.marks |= Marks::DECODED;
-            raw.link = self.tree.decoded.len() as u32;
+            self.tree.nodes[index].marks |= Marks::DECODED;
+            self.tree.set_link(index, self.tree.decoded.len());
             self.tree.decoded.push(Decoded { value: Box::from(&*value), indent });
         }
         self.complete(anchor, Anchored { index, height: 0, weight });
@@ -239,7 +238,7 @@ impl<'a> Builder<'a> {
         self.check_depth(target.height)?;
         self.aliases.check()?;
         let index = self.push(Form::Alias, self.range(span), span)?;
-        self.tree.nodes[index].link = (index - target.index) as u32;
+        self.tree.set_link(index, index - target.index);
         self.mark_linked();
         self.complete(0, Anchored { index, ..target });
         Ok(())
@@ -253,7 +252,7 @@ impl<'a> Builder<'a> {
         raw.marks |= Marks::PROPERTIES;
         if raw.form == Form::Omitted {
             self.cursor = self.cursor.max(range.end);
-            (raw.start, raw.end) = (self.cursor as u32, self.cursor as u32);
+            raw.start = self.cursor as u32;
         }
         self.tree.properties.entry(index).or_default().anchor = Some(range.start + 1..range.end);
         self.mark_linked();
@@ -297,9 +296,9 @@ impl<'a> Builder<'a> {
             self.cursor = self.range(span).start + 1;
         }
         let held = self.tree.nodes.len() - open.index - 1;
-        let raw = &mut self.tree.nodes[open.index];
-        (raw.end, raw.link) = (self.cursor as u32, held as u32);
-        let written = Weight { nodes: held + 1, bytes: self.cursor.saturating_sub(raw.start as usize) };
+        self.tree.set_end(open.index, self.cursor);
+        self.tree.set_link(open.index, held);
+        let written = Weight { nodes: held + 1, bytes: self.tree.range(open.index).len() };
         let weight = self.aliases.expanded(written, open.expansion_before);
         self.complete(open.anchor, Anchored { index: open.index, height: open.height, weight });
         if open.needs_key_table || open.form.is_list() && open.children > WIDE {
@@ -322,9 +321,7 @@ impl<'a> Builder<'a> {
         }
         let (tree, text) = (&mut self.tree, self.text);
         if parent.children % 2 == 0 {
-            let key = &tree.nodes[node.index - 1];
-            let is_merge =
-                key.end - key.start == 2 && key.form == Form::Plain && tree.value(text, node.index - 1) == "<<";
+            let is_merge = tree.nodes[node.index - 1].form == Form::Plain && tree.has_value(text, node.index - 1, "<<");
             if is_merge && tree.merged_maps(node.index).is_some() {
                 tree.nodes[node.index - 1].marks |= Marks::MERGE_KEY;
                 parent.needs_key_table = true;

@@ -40,7 +40,7 @@ fn by_documents(text: &str, count: usize) -> Option<Tree> {
             document.root += base;
             document
         }));
-        append(&mut whole, tree, 0);
+        whole.append(tree, 0);
     }
     Some(whole)
 }
@@ -130,26 +130,12 @@ fn parse_all(text: &str, work: Vec<Vec<Piece>>) -> Option<Vec<Tree>> {
 fn graft(whole: &mut Tree, tree: Tree, form: Form, ancestors: &[usize]) -> Option<()> {
     let root = *tree.nodes.first().filter(|root| root.form == form && !root.marks.contains(Marks::PROPERTIES))?;
     for &ancestor in ancestors {
-        let raw = &mut whole.nodes[ancestor];
-        raw.end = root.end;
-        raw.link += root.link;
-        raw.marks |= root.marks & Marks::LINKED;
+        whole.set_end(ancestor, tree.range(0).end);
+        whole.set_link(ancestor, whole.link(ancestor) + tree.link(0));
+        whole.nodes[ancestor].marks |= root.marks & Marks::LINKED;
     }
-    append(whole, tree, 1);
+    whole.append(tree, 1);
     Some(())
-}
-
-fn append(whole: &mut Tree, tree: Tree, skip: usize) {
-    let (base, decoded_base) = (whole.nodes.len() - skip, whole.decoded.len() as u32);
-    whole.nodes.reserve_exact(tree.nodes.len());
-    whole.nodes.extend(tree.nodes.into_iter().skip(skip).map(|mut raw| {
-        raw.link += if raw.marks.contains(Marks::DECODED) { decoded_base } else { 0 };
-        raw
-    }));
-    whole.decoded.extend(tree.decoded);
-    whole.properties.extend(tree.properties.into_iter().map(|(index, properties)| (index + base, properties)));
-    let tables = tree.tables.into_iter().filter(|&(index, _)| index >= skip);
-    whole.tables.extend(tables.map(|(index, table)| (index + base, table)));
 }
 
 #[cfg(test)]
@@ -160,7 +146,7 @@ mod tests {
         let node = |(index, raw): (usize, &crate::yaml::tree::Raw)| {
             let anchor = tree.properties.get(&index).map(|properties| &properties.anchor);
             let marks = raw.marks - Marks::TABLE;
-            format!("{:?}", (raw.form, raw.start, raw.end, marks, tree.after(index), tree.value(text, index), anchor))
+            format!("{:?}", (raw.form, tree.range(index), marks, tree.after(index), tree.value(text, index), anchor))
         };
         tree.nodes.iter().enumerate().map(node).chain(tree.documents.iter().map(|span| format!("{span:?}"))).collect()
     }
@@ -173,10 +159,11 @@ mod tests {
             format!("items:\n{}", item.repeat(9)),
             format!("items:\n{}last: 1\n", item.repeat(9)).replace('\n', "\r\n"),
             format!("# top\n{}", format!("{item}---\n").repeat(9)),
+            format!("items:\n{}- {}\n", "- \"\\t\"\n".repeat(70_000), "x".repeat(70_000)),
         ] {
-            let whole = builder::tree(&text, Piece::whole(&text)).ok().unwrap();
+            let whole = outline(&builder::tree(&text, Piece::whole(&text)).ok().unwrap(), &text);
             for count in 2..6 {
-                assert_eq!(outline(&in_pieces(&text, count).unwrap(), &text), outline(&whole, &text), "{text}");
+                assert!(outline(&in_pieces(&text, count).unwrap(), &text) == whole, "{text:.500}");
             }
         }
     }

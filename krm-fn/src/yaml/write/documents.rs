@@ -74,7 +74,7 @@ fn header_end(source: &Arc<Source>) -> usize {
 /// The end of the last document. Blanks after the last line end stay last, since a line end would make them a line.
 fn text_end(source: &Source) -> usize {
     let before_blanks = source.text.trim_end_matches([' ', '\t']);
-    let last_value_end = source.tree.nodes.last().map_or(0, |node| node.end as usize);
+    let last_value_end = source.tree.nodes.len().checked_sub(1).map_or(0, |last| source.tree.range(last).end);
     let is_apart = lines::ends_in_break(before_blanks) && last_value_end <= before_blanks.len();
     if is_apart { before_blanks.len() } else { source.text.len() }
 }
