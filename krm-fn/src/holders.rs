@@ -38,6 +38,7 @@ pub(crate) fn take<'a>(input: InputId, tops: impl Iterator<Item = NodeRef<'a>>) 
     for node in tops {
         take_from(input, node, &mut resources)?;
     }
+    resources.shrink_to_fit();
     Ok(resources)
 }
 

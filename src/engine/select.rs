@@ -26,6 +26,8 @@ impl Pass<'_> {
         let mut matches = Vec::new();
         let mut misses = Vec::new();
         for (target, node) in targets {
+            // A regular expression keeps its working memory. With a copy, thousands of them do not add up.
+            let target = &target.clone();
             let known = matches.len();
             let candidates = self.index.for_target(target, &self.subjects).into_iter();
             matches.extend(

@@ -1,7 +1,5 @@
 //! One field of a target: an anchored regular expression, which is mostly just a name.
 
-use std::sync::Arc;
-
 use regex_lite::Regex;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::literal::{ExtractKind, Extractor};
@@ -13,8 +11,8 @@ pub(crate) enum Pattern {
     Exact(Box<str>),
     /// A name whose only special character is the dot, such as `app.example.com`.
     Dotted(Box<str>),
-    /// Between [`ANCHORS`].
-    Regex(Arc<Regex>),
+    /// Between [`ANCHORS`]. A clone shares the compiled form, and has working memory of its own.
+    Regex(Box<Regex>),
 }
 
 const ANCHORS: [&str; 2] = ["^(?:", ")$"];

@@ -35,6 +35,7 @@ impl Stream {
         if bytes.len() > MAX_INPUT_BYTES {
             return Ok(Err(SyntaxError::at(SyntaxErrorKind::TooLarge, "", 0)));
         }
+        bytes.shrink_to_fit();
         Ok(String::from_utf8(bytes).map_or_else(
             |error| {
                 let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);

@@ -45,9 +45,13 @@ fn by_documents(text: &str, count: usize) -> Option<Tree> {
     Some(whole)
 }
 
-/// One map, such as a ResourceList, cut at the dashes of a list that stand in the first column.
+/// One map, such as a ResourceList, cut at the dashes of its `items`, or of a list that is not indented.
 fn by_items(text: &str, count: usize) -> Option<Tree> {
-    let first = find_line(text, "\n-", 0)?;
+    let under_items = find_line(text, "\nitems:", 0).map_or(0, |items| lines::next_line(text, items));
+    let dash = lines::skip_blanks(text, under_items);
+    let indentation = if lines::byte(text, dash) == Some(b'-') { &text[under_items..dash] } else { "" };
+    let marker = format!("\n{indentation}-");
+    let first = find_line(text, &marker, if indentation.is_empty() { 0 } else { under_items.saturating_sub(1) })?;
     let list_end = memchr::memchr_iter(b'\n', &text.as_bytes()[first..])
         .map(|at| first + at + 1)
         .find(|&at| !matches!(lines::byte(text, at), Some(b' ' | b'-' | b'#' | b'\n' | b'\r')))
@@ -55,7 +59,7 @@ fn by_items(text: &str, count: usize) -> Option<Tree> {
     if memmem::find(text.as_bytes(), b"\n---").is_some() || memmem::find(text.as_bytes(), b"\n...").is_some() {
         return None;
     }
-    let cuts = cuts(text, "\n-", count, list_end).filter(|cuts| cuts[1] > first)?;
+    let cuts = cuts(text, &marker, count, list_end).filter(|cuts| cuts[1] > first)?;
     let mut work: Vec<_> =
         cuts.windows(2).map(|cut| vec![Piece { range: cut[0]..cut[1], depth: usize::from(cut[0] > 0) }]).collect();
     let has_tail = list_end < text.len();
@@ -68,7 +72,9 @@ fn by_items(text: &str, count: usize) -> Option<Tree> {
     let mut whole = trees.next()?;
     let root =
         whole.nodes.first().filter(|root| root.form == Form::BlockMap && lines::column(text, root.start as usize) == 0);
-    let list = root.and_then(|_| whole.children(0).last()).filter(|&list| whole.nodes[list].start as usize == first)?;
+    let list = root
+        .and_then(|_| whole.children(0).last())
+        .filter(|&list| whole.nodes[list].start as usize == first + indentation.len())?;
     // Whether a `<<` merges depends on all of its items.
     if whole.value(text, list - 1) == "<<" {
         return None;
@@ -153,10 +159,12 @@ mod tests {
 
     #[test]
     fn pieces_give_the_tree_of_the_whole() {
+        let indented = |text: &str| text.lines().map(|line| format!("  {line}\n")).collect::<String>();
         let item = "- a: &x \"one\\n\"\n  # note\n  b: *x\n  c: |\n    text\n\n";
         for text in [
             format!("kind: List\nitems:\n{}config:\n  d: 'it''s'\n", item.repeat(9)),
             format!("items:\n{}", item.repeat(9)),
+            format!("top:\n  - 1\nitems: # all\n{}last:\n  - 1\n", indented(&item.repeat(9))),
             format!("items:\n{}last: 1\n", item.repeat(9)).replace('\n', "\r\n"),
             format!("# top\n{}", format!("{item}---\n").repeat(9)),
             format!("items:\n{}- {}\n", "- \"\\t\"\n".repeat(70_000), "x".repeat(70_000)),
@@ -173,6 +181,9 @@ mod tests {
         for text in [
             format!("items:\n- &x one\n{}", "- *x\n".repeat(20)),
             format!("items:\n- \"start\n{}  end\"\n", "- inside\n".repeat(20)),
+            format!("items:\n{}- b\n", "  - a\n".repeat(20)),
+            format!("items:\n{} - b\n", "  - a\n".repeat(20)),
+            format!("items: |\n{}", "  - a\n".repeat(20)),
             format!("<<:\n{}- b\n", "- a: 1\n".repeat(20)),
             format!("items:\n{}'a scalar'\n", "- a\n".repeat(20)),
         ] {
