@@ -23,6 +23,8 @@
 //! # Ok::<(), krm_fn::InputError>(())
 //! ```
 
+mod field_names;
+
 mod groups;
 
 mod nearest;

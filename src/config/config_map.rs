@@ -1,9 +1,14 @@
 //! A ConfigMap as the config, which is how kpt passes files and `key=value` arguments to a function.
 
+use std::sync::LazyLock;
+
 use krm_fn::yaml::{Node, NodeRef};
 
 use super::entry::{Flavour, entry_of};
 use super::reader::{Reader, stated};
+use super::types::Target;
+use crate::field_names::field_names;
+use crate::patch::OPTIONS;
 use crate::problem::ConfigFault;
 
 pub(super) fn read(reader: &mut Reader<'_>, root: NodeRef<'_>) {
@@ -32,34 +37,15 @@ pub(super) fn read(reader: &mut Reader<'_>, root: NodeRef<'_>) {
 
 /// What `kpt fn eval -- kind=Service patch=…` sends: the fields of one entry, side by side and all strings.
 fn one_patch(reader: &mut Reader<'_>, data: NodeRef<'_>) {
-    const KEYS: &[&str] = &[
-        "patch",
-        "type",
-        "at",
-        "group",
-        "version",
-        "kind",
-        "name",
-        "namespace",
-        "labelSelector",
-        "annotationSelector",
-        "allowNameChange",
-        "allowKindChange",
-        "allowNamespaceChange",
-        "allowNoMatch",
-        "allowOverwrite",
-        "createParents",
-        "strict",
-    ];
+    const ENTRY_FIELDS: &[&str] = &["patch", "type", "at"];
+    static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| [ENTRY_FIELDS, field_names::<Target<'_>>(), &OPTIONS].concat());
     let entry = reader.checked(|reader| {
         let mut entry = Node::map().written_like(data);
         for (key, value) in data.fields() {
             match key {
-                _ if !KEYS.contains(&key) => reader.unknown_field(value.key().unwrap_or(value), KEYS),
-                "patch" | "type" | "at" => entry.set(key, value),
-                "group" | "version" | "kind" | "name" | "namespace" | "labelSelector" | "annotationSelector" => {
-                    entry.set_path(&["target", key], value)
-                }
+                _ if !KEYS.contains(&key) => reader.unknown_field(value.key().unwrap_or(value), &KEYS),
+                _ if ENTRY_FIELDS.contains(&key) => entry.set(key, value),
+                _ if !OPTIONS.contains(&key) => entry.set_path(&["target", key], value),
                 _ => {
                     let flag = value.text().parse::<bool>().map_or(value.to_node(), Node::from);
                     entry.set_path(&["options", key], flag);

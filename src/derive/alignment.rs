@@ -4,8 +4,8 @@ use foldhash::HashSet;
 use krm_fn::yaml::{Node, NodeRef};
 
 use super::matching::{Matching, Side, Traits};
-use crate::patch::{Finder, Found, ItemKey, part_of};
-use crate::schema::DeclaredKey;
+use crate::patch::{Finder, Found, ItemKey};
+use crate::schema::{DeclaredKey, part_of};
 
 pub(super) struct Alignment<'n> {
     pub old: Vec<NodeRef<'n>>,

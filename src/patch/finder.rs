@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 use foldhash::HashSet;
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-use super::item_key::{ItemKey, is_same_key, part_of};
-use crate::schema::{DeclaredKey, default_of_key};
+use super::item_key::{ItemKey, is_same_key};
+use crate::schema::{DeclaredKey, default_of_key, part_of};
 
 pub(crate) enum Found {
     Nothing,

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use krm_fn::yaml::NodeRef;
 
-use crate::schema::{DeclaredKey, Identity, ListSchema, default_of_key};
+use crate::schema::{DeclaredKey, Identity, ListSchema, default_of_key, part_of};
 
 /// What tells the items of one list apart.
 #[derive(Clone, Copy)]
@@ -61,12 +61,6 @@ impl Hash for ItemKey<'_> {
 /// The step that names an item of the list under `field`, where no schema is at hand.
 pub(crate) fn item_label(field: &str, item: NodeRef<'_>, index: usize) -> String {
     Identity::of(field, [item].into_iter()).map_or(ItemKey::None, ItemKey::Identity).label(item, index)
-}
-
-/// A part of a key, which may be nested (`metadata.name`) and whose own keys may hold dots.
-pub(crate) fn part_of<'n>(item: NodeRef<'n>, part: &str) -> Option<NodeRef<'n>> {
-    let nested = || part.match_indices('.').find_map(|(dot, _)| part_of(item.get(&part[..dot])?, &part[dot + 1..]));
-    item.get(part).or_else(nested).filter(|value| !value.is_null())
 }
 
 /// Keys match by text or by value: `80` is `"80"`, `80.0` and `0x50`.

@@ -1,6 +1,7 @@
 //! The three patch types, each a function of a tree, a patch and a schema. All of them write through one [`Editor`].
 
 mod budget;
+mod containers;
 mod editor;
 mod event;
 mod finder;
@@ -21,10 +22,10 @@ pub(crate) use budget::Budget;
 pub(crate) use editor::{Editor, Findings, Numbers, Setting};
 pub(crate) use event::{Event, EventKind, ListBasis};
 pub(crate) use finder::{Finder, Found};
-pub(crate) use item_key::{ItemKey, item_label, part_of};
+pub(crate) use item_key::{ItemKey, item_label};
 pub(crate) use json::{ListStep, Operation, Pointer, Purpose, Read, Selector, Syntax, stable_spelling};
 pub(crate) use merge_key::MergeKey;
-pub(crate) use options::{Options, PatchType};
+pub(crate) use options::{OPTIONS, Options, PatchType};
 pub(crate) use protected::own_data;
 
 use crate::problem::{PatchFault, Problem};

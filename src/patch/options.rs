@@ -1,7 +1,11 @@
 //! What a config can say about how a patch applies.
 
+use std::sync::LazyLock;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
+
+use crate::field_names::field_names;
 
 /// How a patch is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -35,3 +39,6 @@ pub(crate) struct Options {
     /// JSON patches follow RFC 6902 to the letter.
     pub strict: bool,
 }
+
+/// As a config spells them.
+pub(crate) static OPTIONS: LazyLock<&[&str]> = LazyLock::new(field_names::<Options>);

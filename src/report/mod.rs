@@ -7,7 +7,6 @@ mod colours;
 mod correction;
 mod excerpt;
 mod message;
-mod options;
 mod quote;
 mod results;
 mod shown;

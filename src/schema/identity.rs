@@ -62,8 +62,14 @@ impl Identity {
         self.parts[..self.leading].iter().any(|part| Self::text_of(item, part).is_some())
     }
 
-    /// What an item has for one of the `parts`, in which a dot leads to a nested field.
+    /// What an item has for one of the `parts`.
     pub fn text_of<'n>(item: NodeRef<'n>, part: &str) -> Option<&'n str> {
-        part.split('.').try_fold(item, NodeRef::get)?.as_text()
+        part_of(item, part)?.as_text()
     }
+}
+
+/// A part of a key, which may be nested (`metadata.name`) and whose own keys may hold dots.
+pub(crate) fn part_of<'n>(item: NodeRef<'n>, part: &str) -> Option<NodeRef<'n>> {
+    let nested = || part.match_indices('.').find_map(|(dot, _)| part_of(item.get(&part[..dot])?, &part[dot + 1..]));
+    item.get(part).or_else(nested).filter(|value| !value.is_null())
 }

@@ -19,7 +19,7 @@ use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
 pub(crate) use facts::{ROLLING_UPDATE, STRATEGIES_WITHOUT_ROLLING_UPDATE, default_of_key};
-pub(crate) use identity::Identity;
+pub(crate) use identity::{Identity, part_of};
 pub(crate) use list::{DeclaredKey, ListSchema, Placement};
 pub(crate) use place::{Alternatives, Expected, KeyOrigin, KindClass, Place};
 pub use table::{Dialect, KindName, Table};

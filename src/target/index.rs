@@ -2,17 +2,16 @@
 //!
 //! Entries are only ever added, so an answer may hold too much and never too little. The caller checks each.
 
-use foldhash::HashMap;
-use foldhash::fast::FixedState;
+use std::cell::OnceCell;
+
 use krm_fn::yaml::NodeRef;
 use krm_fn::{EarlierId, Resource};
-use std::cell::OnceCell;
-use std::collections::BTreeMap;
-use std::hash::BuildHasher;
 
+use super::candidates::{Candidates, fewest, listed};
 use super::header::Header;
 use super::labels::LabelSelector;
 use super::pattern::End;
+use super::postings::{ByAffix, Facet, Postings};
 use super::selector::Target;
 use super::subject::Subject;
 use crate::field_path::FieldPath;
@@ -42,67 +41,7 @@ impl IdPart {
     }
 }
 
-#[derive(Clone, Copy, Hash)]
-enum Facet<'a> {
-    Id(&'a str),
-    Key(&'a str),
-    Pair(&'a str, &'a str),
-}
-
-/// Resources by the hash of what they have.
-#[derive(Default)]
-struct Postings(HashMap<u64, Vec<usize>>);
-
-impl Postings {
-    fn add(&mut self, facet: Facet<'_>, resource: usize) {
-        let list = self.0.entry(FixedState::default().hash_one(facet)).or_default();
-        if list.last() != Some(&resource) {
-            list.push(resource);
-        }
-    }
-
-    fn get(&self, facet: Facet<'_>) -> &[usize] {
-        self.0.get(&FixedState::default().hash_one(facet)).map_or(&[], Vec::as_slice)
-    }
-
-    fn add_pairs<'a>(&mut self, pairs: impl Iterator<Item = (&'a str, NodeRef<'a>)>, resource: usize) {
-        for (key, value) in pairs {
-            self.add(Facet::Key(key), resource);
-            self.add(Facet::Pair(key, value.text()), resource);
-        }
-    }
-}
-
-/// Resources by a text, read from one of its ends.
-#[derive(Default)]
-struct ByAffix(BTreeMap<Vec<u8>, Vec<usize>>);
-
-impl ByAffix {
-    fn read_from(end: End, mut text: Vec<u8>) -> Vec<u8> {
-        if end == End::Finish {
-            text.reverse();
-        }
-        text
-    }
-
-    fn add(&mut self, end: End, text: &str, resource: usize) {
-        self.0.entry(Self::read_from(end, text.into())).or_default().push(resource);
-    }
-
-    fn get(&self, end: End, affix: Vec<u8>) -> impl Iterator<Item = &[usize]> {
-        let affix = Self::read_from(end, affix);
-        self.0.range(affix.clone()..).take_while(move |(text, _)| text.starts_with(&affix)).map(|(_, list)| &list[..])
-    }
-}
-
 const ENDS: [End; 2] = [End::Start, End::Finish];
-
-/// Several lists that together hold every match.
-type Candidates<'a> = Box<dyn Iterator<Item = &'a [usize]> + 'a>;
-
-fn listed<'a>(lists: impl IntoIterator<Item = &'a [usize], IntoIter: 'a>) -> Candidates<'a> {
-    Box::new(lists.into_iter())
-}
 
 /// Each part is built when a target first needs it.
 #[derive(Default)]
@@ -223,33 +162,6 @@ fn by_selector<'a>(
             values => listed(values.iter().map(move |value| postings.get(Facet::Pair(key, value)))),
         }
     })
-}
-
-/// The shortest of several answers, in input order. The others are read no further than it is long.
-fn fewest<'a>(mut options: impl Iterator<Item = Candidates<'a>>) -> Option<Vec<usize>> {
-    /// So few candidates are quicker to check than another part of the index is to build.
-    const FEW: usize = 16;
-    let mut readings: Vec<Reading<'a>> = Vec::new();
-    loop {
-        if readings.iter().all(|reading| reading.length > FEW) {
-            readings.extend(options.next().map(|unread| Reading { length: 0, read: Vec::new(), unread }));
-        }
-        let shortest = readings.iter_mut().min_by_key(|reading| reading.length)?;
-        let Some(list) = shortest.unread.next() else {
-            let mut candidates = shortest.read.concat();
-            candidates.sort_unstable();
-            candidates.dedup();
-            return Some(candidates);
-        };
-        shortest.length += list.len();
-        shortest.read.push(list);
-    }
-}
-
-struct Reading<'a> {
-    length: usize,
-    read: Vec<&'a [usize]>,
-    unread: Candidates<'a>,
 }
 
 #[cfg(test)]

@@ -1,10 +1,12 @@
 //! Which resources a patch is for: targets, headers, earlier names, and an index that finds them without a scan.
 
+mod candidates;
 mod header;
 mod index;
 mod labels;
 mod pattern;
 mod pod_template;
+mod postings;
 mod selector;
 mod subject;
 

@@ -28,7 +28,7 @@ macro_rules! topics {
 
 topics! {
     alternatives, combinations, config, config_kinds, edges, files, headers, identities, json_extensions, json_patch, keyed_lists, kpt,
-    list_directives, maps, order, renames, runs, schemas, secrets, shapes, strings_with_documents, targets, targets_after_changes, text,
+    list_directives, long_lists, maps, order, renames, runs, schemas, secrets, shapes, strings_with_documents, targets, targets_after_changes, text,
     unkeyed_lists, values,
 }
 

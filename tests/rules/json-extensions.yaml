@@ -125,3 +125,27 @@
       - patch: [{op: test, path: /spec/dry, value: true, optional: true}]
       - {target: {name: elm}, patch: {spec: {cut: 1}}}
     changed: [Log/ash, Log/elm]
+
+- frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
+  cases:
+  - name: An optional move with nowhere to go leaves the value in its place
+    base: {bits: [a, b, c]}
+    ops: [{op: move, from: "/spec/bits/[=b]", path: /spec/drawer/top/bit, optional: true}]
+    unchanged: true
+  - name: A move with nowhere to go is one error, since the value stays for later patches
+    base: {belt: long}
+    spec:
+      patches:
+      - patch: [{op: move, from: /spec/belt, path: /spec/drawer/belt}]
+      - patch: [{op: test, path: /spec/belt, value: long}]
+    error: [missing-parent]
+    messages: 1
+  - name: An optional test that fails undoes the documents before it
+    base: {belt: long}
+    entry: {target: {kind: Lathe}}
+    ops: "spec: {belt: short}\n---\n- {op: test, path: /spec/belt, value: long, optional: true}"
+    unchanged: true
+  - name: A missing list before a wildcard calls for optional, and not for createParents
+    base: {belt: long}
+    ops: [{op: merge, path: /spec/bits/*, value: {sharp: true}}]
+    error: [missing-path, "optional: true"]

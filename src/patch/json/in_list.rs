@@ -3,7 +3,8 @@
 use krm_fn::Host;
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::pointer::{ListStep, Selector};
+use super::pointer::ListStep;
+use super::selector::Selector;
 use super::walk::{Outcome, Stop, Task, Walk};
 use crate::patch::finder::{Finder, Found, positions_of};
 use crate::patch::item_key::ItemKey;

@@ -6,6 +6,7 @@ mod on_value;
 mod operation;
 mod pointer;
 mod reads;
+mod selector;
 mod stable;
 mod walk;
 
@@ -15,8 +16,9 @@ use krm_fn::yaml::Node;
 use self::operation::Action;
 pub(crate) use self::operation::Operation;
 pub(super) use self::operation::compile;
-pub(crate) use self::pointer::{ListStep, Pointer, Selector, Syntax};
+pub(crate) use self::pointer::{ListStep, Pointer, Syntax};
 pub(crate) use self::reads::{Purpose, Read};
+pub(crate) use self::selector::Selector;
 pub(crate) use self::stable::stable_spelling;
 use self::walk::{Stop, Task, Walk};
 use super::Verdict;

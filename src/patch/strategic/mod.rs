@@ -2,11 +2,9 @@
 
 mod alternatives;
 mod directive;
-mod env_order;
 mod keyed;
 mod list;
 mod map;
-mod order;
 
 use krm_fn::yaml::{Kind, Node, NodeRef};
 

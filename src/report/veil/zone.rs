@@ -5,8 +5,8 @@
 use krm_fn::yaml::NodeRef;
 
 use crate::nearest::near_miss;
+use crate::patch::OPTIONS;
 use crate::problem::secret::is_data_key;
-use crate::report::options::OPTIONS;
 
 /// What a map or list is, judging by the keys that lead to it.
 #[derive(Clone, Copy, PartialEq, Eq)]

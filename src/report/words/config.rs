@@ -3,8 +3,8 @@
 use super::Words;
 use crate::config::API_VERSION;
 use crate::nearest::near_miss;
+use crate::patch::OPTIONS;
 use crate::problem::ConfigFault;
-use crate::report::options::OPTIONS;
 use crate::report::veil::Veil;
 
 pub(super) fn of(fault: &ConfigFault, veil: Veil) -> Words {

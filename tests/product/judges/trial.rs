@@ -69,7 +69,12 @@ pub struct Patched {
 ///
 /// Each output is read by a parser that shares no code with ours, and must hold the data that the engine holds.
 pub fn patch(entry: &Value, resource: &str) -> Result<Patched, &'static str> {
-    let config = json!({"apiVersion": API_VERSION, "kind": "Patches", "spec": {"patches": [entry]}});
+    patch_in_turn(std::slice::from_ref(entry), resource)
+}
+
+/// The same with several entries.
+pub fn patch_in_turn(entries: &[Value], resource: &str) -> Result<Patched, &'static str> {
+    let config = json!({"apiVersion": API_VERSION, "kind": "Patches", "spec": {"patches": entries}});
     let plan = Plan::parse("patches.yaml", &escaped(&config));
     let mut list = ResourceList::parse(resource).unwrap_or_else(|error| panic!("{error} in:\n{resource}"));
     let run = engine::run(&plan, list.items.clone(), list.host());
@@ -80,7 +85,7 @@ pub fn patch(entry: &Value, resource: &str) -> Result<Patched, &'static str> {
     let text = list.output().to_string();
     let data: Value = list.items[0].root.view().deserialize().unwrap();
     let read = serde_norway::from_str::<Value>(&text).map_err(|error| error.to_string());
-    assert_eq!(read.as_ref(), Ok(&data), "{entry} made {text:?} of {resource:?}");
+    assert_eq!(read.as_ref(), Ok(&data), "{config} made {text:?} of {resource:?}");
     Ok(Patched { text, data, warnings: run.problems.iter().map(|problem| problem.fault.code()).collect() })
 }
 

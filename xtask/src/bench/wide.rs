@@ -54,6 +54,15 @@ const CASES: &[Case] = &[
     case("N resources, a regular expression for every fifth", 4_000, Way::Function, |count| {
         targeted(count, |app| format!("{{kind: Deploy.*, name: app-{app}(-canary)?}}"))
     }),
+    case("N resources, a regular expression with no fixed start for every fifth", 4_000, Way::Function, |count| {
+        targeted(count, |app| format!("{{name: '(old-)?[a-z]+-{app}'}}"))
+    }),
+    case("N resources, one patch that excludes every fifth by name", 4_000, Way::Function, |count| {
+        let names: Vec<_> = (0..count / 3).step_by(5).map(|app| format!("{{name: app-{app}}}")).collect();
+        let mut job = on_every_resource(count);
+        job.patches[0].target = Some(format!("{{}}\n  exclude: [{}]", names.join(", ")));
+        job
+    }),
     case("N resources, a label selector for every fifth", 4_000, Way::Function, |count| {
         targeted(count, |app| format!("{{labelSelector: 'app.kubernetes.io/name in (app-{app}, other), !canary'}}"))
     }),
@@ -64,6 +73,16 @@ const CASES: &[Case] = &[
         let operation =
             |number| format!("- {{op: replace, path: '/spec/values/env/[name=VAR_{number}]/value', value: new}}\n");
         helm(&env(0..count, "old"), (0..count).step_by(10).map(operation).collect())
+    }),
+    case("a list of N items, each removed or moved by a selector", 10_000, Way::Function, |count| {
+        let operation = |turn| {
+            let item = format!("'/spec/values/env/[name=VAR_{}]'", turn * 7 % count);
+            match turn % 2 {
+                0 => format!("- {{op: remove, path: {item}}}\n"),
+                _ => format!("- {{op: move, from: {item}, path: /spec/values/env/0}}\n"),
+            }
+        };
+        helm(&env(0..count, "old"), (0..count).map(operation).collect())
     }),
     case("a map of N keys, half changed and half removed", 10_000, Way::Function, |count| {
         helm(&keys(count, |_| "old"), values(&keys(count, |number| if number % 2 == 0 { "new" } else { "null" })))

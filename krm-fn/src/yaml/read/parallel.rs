@@ -146,6 +146,11 @@ fn graft(whole: &mut Tree, tree: Tree, form: Form, ancestors: &[usize]) -> Optio
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
 
     fn outline(tree: &Tree, text: &str) -> Vec<String> {
@@ -190,4 +195,30 @@ mod tests {
             assert!(in_pieces(&text, 2).is_none(), "{text}");
         }
     }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        })]
+
+        #[test]
+        fn whatever_the_lines_pieces_give_the_whole_or_nothing(
+            indentation in select(&["", "  "]),
+            lines in vec(prop_oneof![3 => Just(">- k: v"), 1 => select(LINES)], 4..14),
+        ) {
+            let lines: String = lines.iter().map(|line| format!("{line}\n").replace('>', indentation)).collect();
+            let text = format!("items:\n{lines}");
+            if let Some(tree) = in_pieces(&text, 3) {
+                let whole = builder::tree(&text, Piece::whole(&text)).ok();
+                prop_assert_eq!(Some(outline(&tree, &text)), whole.map(|whole| outline(&whole, &text)));
+            }
+        }
+    }
+
+    /// A `>` stands for the indentation of the list.
+    #[rustfmt::skip]
+    const LINES: &[&str] = &[
+        ">-", ">- |", ">- |+", ">- - a", ">- &x a", ">- *x", ">- !t", ">- \"a", ">- [a,", ">  b: c", ">  - d", ">  e", ">  e\"",
+        ">  f]", "", "  ", "# note", ">  # note", "- g", " - g", "h: i", ">h: i", "items:", "<<: {j: k}", "? l", "\tm", "---", "...",
+    ];
 }

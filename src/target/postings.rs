@@ -1,0 +1,63 @@
+//! The two tables of which the index is made.
+
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use krm_fn::yaml::NodeRef;
+
+use super::pattern::End;
+
+#[derive(Clone, Copy, Hash)]
+pub(super) enum Facet<'a> {
+    Id(&'a str),
+    Key(&'a str),
+    Pair(&'a str, &'a str),
+}
+
+/// Resources by the hash of what they have.
+#[derive(Default)]
+pub(super) struct Postings(HashMap<u64, Vec<usize>>);
+
+impl Postings {
+    pub fn add(&mut self, facet: Facet<'_>, resource: usize) {
+        let list = self.0.entry(FixedState::default().hash_one(facet)).or_default();
+        if list.last() != Some(&resource) {
+            list.push(resource);
+        }
+    }
+
+    pub fn get(&self, facet: Facet<'_>) -> &[usize] {
+        self.0.get(&FixedState::default().hash_one(facet)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn add_pairs<'a>(&mut self, pairs: impl Iterator<Item = (&'a str, NodeRef<'a>)>, resource: usize) {
+        for (key, value) in pairs {
+            self.add(Facet::Key(key), resource);
+            self.add(Facet::Pair(key, value.text()), resource);
+        }
+    }
+}
+
+/// Resources by a text, read from one of its ends.
+#[derive(Default)]
+pub(super) struct ByAffix(BTreeMap<Vec<u8>, Vec<usize>>);
+
+impl ByAffix {
+    fn read_from(end: End, mut text: Vec<u8>) -> Vec<u8> {
+        if end == End::Finish {
+            text.reverse();
+        }
+        text
+    }
+
+    pub fn add(&mut self, end: End, text: &str, resource: usize) {
+        self.0.entry(Self::read_from(end, text.into())).or_default().push(resource);
+    }
+
+    pub fn get(&self, end: End, affix: Vec<u8>) -> impl Iterator<Item = &[usize]> {
+        let affix = Self::read_from(end, affix);
+        self.0.range(affix.clone()..).take_while(move |(text, _)| text.starts_with(&affix)).map(|(_, list)| &list[..])
+    }
+}
