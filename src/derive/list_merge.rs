@@ -7,8 +7,7 @@ use super::candidate::{Candidate, saying};
 use super::matching::Side;
 use super::spelling::Spelling;
 use crate::patch::ItemKey;
-use crate::schema::DeclaredKey;
-use crate::schema::part_of;
+use crate::schema::{DeclaredKey, part_of};
 
 /// What a patch has to say of an item of the new list.
 pub(super) enum ItemPatch {

@@ -3,6 +3,7 @@
 use krm_fn::yaml::{Node, NodeRef};
 
 use super::editor::Editor;
+use super::finder::Finder;
 use crate::nearest::near_miss;
 use crate::problem::{MergeFault, Named};
 use crate::schema::{Place, part_of};
@@ -14,13 +15,15 @@ impl Editor<'_> {
         new: NodeRef<'_>,
         place: Place<'_>,
         list: NodeRef<'_>,
-        present: impl Iterator<Item = usize>,
+        finder: &Finder<'_>,
     ) -> bool {
         if !place.is_container() || !place.is_built_in() || part_of(new, "image").is_some() {
             return false;
         }
         let name = |container: NodeRef<'_>| part_of(container, "name").map_or("", NodeRef::text).to_owned();
-        let present = Named::sampling(present.map(|index| list.item(index).map(name)));
+        let present = (0..finder.base_length).filter(|index| !finder.gone.contains(index));
+        let count = finder.base_length - finder.gone.iter().filter(|&&index| index < finder.base_length).count();
+        let present = Named::first_of(count, present.filter_map(|index| list.item(index)).map(name));
         let is_refused = present.count > 0;
         if is_refused {
             let meant = near_miss(&name(new), present.first.iter().map(String::as_str)).map(Node::from);

@@ -8,11 +8,15 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 use super::item_key::{ItemKey, is_same_key};
 use crate::schema::{DeclaredKey, default_of_key, part_of};
 
+/// With these, each of up to 500 items of one key is compared with all others.
+const MOST_COMPARISONS: usize = 250_000;
+const FEWEST_COMPARED: usize = 32;
+
 pub(crate) enum Found {
     Nothing,
     /// More than one means that the list holds the key twice.
     Items(Vec<usize>),
-    /// Some of those that fit.
+    /// Those that fit or, of very many, some.
     Ambiguous(Vec<usize>),
 }
 
@@ -62,20 +66,21 @@ impl<'a> Finder<'a> {
             if !exact.is_empty() {
                 return found(exact);
             }
-            let partial = self.in_base(self.agreeing(list, wanted));
-            if let Some(found) = unique(partial.filter(|&index| has_that_name(index) != Some(false))) {
+            let partial = self.agreeing(list, wanted);
+            if let Some(found) = self.unique(partial.filter(|&index| has_that_name(index) != Some(false))) {
                 return found;
             }
         }
         // Two ports of one name are invalid, so a known name with a new number renumbers.
         let is_port = ["port", "containerPort"].into_iter().any(|number| self.key.parts().eq([number, "protocol"]));
-        let renumbered = || unique(self.in_base(self.fitting(list, wanted, Probe::Name)));
+        let renumbered = || self.unique(self.fitting(list, wanted, Probe::Name));
         name.filter(|_| is_port).and_then(|_| renumbered()).unwrap_or(Found::Nothing)
     }
 
     fn by_identity(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> Found {
-        let found = unique(self.in_base(self.fitting(list, wanted, ALL_PARTS)))
-            .or_else(|| unique(self.in_base(self.agreeing(list, wanted))))
+        let found = self
+            .unique(self.fitting(list, wanted, ALL_PARTS))
+            .or_else(|| self.unique(self.agreeing(list, wanted)))
             .unwrap_or(Found::Nothing);
         if let Found::Ambiguous(_) = found
             // An item that is restated whole is not ambiguous, whatever shares its identity.
@@ -84,6 +89,18 @@ impl<'a> Finder<'a> {
             return Found::Items(vec![restated]);
         }
         found
+    }
+
+    /// What was found among the items that were there at first, where only one may fit.
+    fn unique(&self, items: impl Iterator<Item = usize>) -> Option<Found> {
+        // A search for each item of a long list whose items all share a key would otherwise take quadratic time.
+        let most = (MOST_COMPARISONS / self.base_length.max(1)).max(FEWEST_COMPARED);
+        let items = sorted(self.in_base(items).take(most));
+        match items.len() {
+            0 => None,
+            1 => Some(Found::Items(items)),
+            _ => Some(Found::Ambiguous(items)),
+        }
     }
 
     /// Those of these items that were there at first.
@@ -106,18 +123,6 @@ pub(super) fn positions_of<'n>(list: NodeRef<'n>, value: NodeRef<'n>) -> impl It
 fn found(items: impl IntoIterator<Item = usize>) -> Found {
     let items = sorted(items);
     if items.is_empty() { Found::Nothing } else { Found::Items(items) }
-}
-
-/// What was found, where only one item may fit.
-fn unique(items: impl Iterator<Item = usize>) -> Option<Found> {
-    /// Keeps a list whose items all share a key from taking quadratic time.
-    const MOST_AMBIGUOUS: usize = 32;
-    let items = sorted(items.take(MOST_AMBIGUOUS));
-    match items.len() {
-        0 => None,
-        1 => Some(Found::Items(items)),
-        _ => Some(Found::Ambiguous(items)),
-    }
 }
 
 pub(super) fn sorted(items: impl IntoIterator<Item = usize>) -> Vec<usize> {

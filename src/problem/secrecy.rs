@@ -60,24 +60,30 @@ impl Guesser {
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric())
+fn is_sign(character: char) -> bool {
+    !character.is_ascii_alphanumeric()
 }
 
-/// The slip that is being reported may not be the only one, so these words count when misspelt too.
+/// The slip that is being reported may not be the only one, so a misspelt kind, key or step of a pointer counts too.
+/// Elsewhere `date` and `external-secrets` are ordinary words.
 fn speaks_of_secrets(text: &str) -> bool {
-    words(text).any(|word| {
-        // Every word of a config comes here, and the first letter spares most of them a comparison.
-        (word.starts_with(['s', 'S']) && secret::is_kind(word))
-            || (word.starts_with(['d', 'D']) && near_miss(word, ["data"]).is_some())
+    let (mut last_word, mut last_sign) = ("", "");
+    text.split_inclusive(is_sign).any(|piece| {
+        let (word, sign) = piece.split_at(piece.trim_end_matches(is_sign).len());
+        let is_key_or_step = sign == ":" || last_sign == "/";
+        let is_about_secrets = word == "Secret"
+            || (last_word == "kind" && secret::is_kind(word))
             || (word != "metadata" && secret::is_data_key(word))
+            || (is_key_or_step && word != "date" && near_miss(word, ["data"]).is_some());
+        (last_word, last_sign) = (if word.is_empty() { last_word } else { word }, sign);
+        is_about_secrets
     })
 }
 
 /// A mere reference to a Secret has no data. A string may hold a whole manifest, or be a pointer.
 fn holds_secret(node: NodeRef<'_>) -> bool {
     let text = node.text();
-    let has_word = |wanted| text.contains(wanted) && words(text).any(|word| word == wanted);
+    let has_word = |wanted| text.contains(wanted) && text.split(is_sign).any(|word| word == wanted);
     let holds_values = |key| {
         key == STRING_DATA
             || (DATA_FIELDS.contains(&key) && secret::is_kind_of(node))

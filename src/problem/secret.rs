@@ -1,4 +1,4 @@
-//! How a Secret is recognised, and where it keeps its values. Everything that masks or warns of them starts from here.
+//! How a Secret is recognised, and where it keeps its values.
 
 use krm_fn::yaml::NodeRef;
 

@@ -2,7 +2,6 @@
 
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::spans::items_on;
 use crate::problem::{Problem, Respelling};
 
 /// A longer patch is not shown whole.
@@ -14,7 +13,7 @@ const MOST_OTHER_BYTES: usize = 8 << 10;
 pub(super) fn to_show(problem: &Problem) -> Option<(&'static str, String)> {
     let (respelling, patch) = (problem.respellings.first()?, problem.origin.as_ref()?.root.view());
     let wrong = respelling.replace.view();
-    let operation = items_on(patch, wrong.span()?.range()).find(|item| item.encloses(wrong));
+    let operation = patch.item_enclosing(wrong).and_then(|position| patch.item(position));
     // Between brackets, an item with a dash could not be pasted.
     let is_in_brackets = patch.span().is_some_and(|span| span.text().starts_with('['));
     let whole = corrected(operation.unwrap_or(patch), respelling).map(|whole| match operation {

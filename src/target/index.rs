@@ -203,9 +203,10 @@ mod tests {
         }
         assert_eq!(index.named("db", &subjects), [2]);
         assert_eq!(index.for_target(&Target::default(), &subjects).len(), subjects.len());
-        assert_eq!(
-            index.for_target_among(&Target { kind: pattern("Pod"), ..Target::default() }, &[1, 5], &subjects),
-            [1, 5]
-        );
+        let among = |kind, wanted: &[usize]| {
+            index.for_target_among(&Target { kind: pattern(kind), ..Target::default() }, wanted, &subjects)
+        };
+        assert_eq!(among("Pod", &[1, 5]), [1, 5]);
+        assert_eq!(among("Secret", &Vec::from_iter(0..30)), [2]);
     }
 }

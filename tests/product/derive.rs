@@ -341,3 +341,16 @@ fn long_and_deep_lists_are_derived() {
 fn the_page_shows_real_output() {
     replay("docs/derive.md");
 }
+
+#[test]
+fn a_value_that_another_secret_has_too_gets_a_warning() {
+    let bundle = |second| {
+        let secret = |name, pin| format!("- {{kind: Secret, metadata: {{name: {name}}}, data: {{pin: {pin}}}}}\n");
+        format!(
+            "apiVersion: example.com/v1\nkind: Bundle\nmetadata: {{name: b}}\nobjects:\n{}{}",
+            secret("a", "hush"),
+            secret("b", second)
+        )
+    };
+    assert!(derive(&bundle("other"), &bundle("hush")).succeeded().stderr.contains("warning[secret-in-config]"));
+}

@@ -209,3 +209,64 @@
     patch: {$deleteFromPrimitiveList/sizes: [9], sizes: [12, {$patch: append}], env: [{name: B}]}
     expected: [{apiVersion: wood.test/v1, kind: Lathe, sizes: [3, 6, 12], env: [{name: A}, {name: B}], metadata: {name: mill, annotations: {
       internal.config.kubernetes.io/seqindent: compact, config.k8s.io/id: "1"}}}]
+
+- frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
+  cases:
+  - name: An item that is restated whole is not ambiguous among those of its identity
+    base: {bits: [{name: a, size: 1}, {name: a, size: 2}]}
+    patch: {bits: [{name: a, size: 2}, {$patch: merge}]}
+    unchanged: true
+  - name: An item that is restated whole keeps its nulls
+    base: {bits: [{name: a, size: null}]}
+    patch: {bits: [{name: a, size: null}, {$patch: merge}]}
+    unchanged: true
+  - name: A null that joins a list is the counterpart of no item
+    base: {bits: [{name: a, size: 1}]}
+    patch: {bits: [{name: a, size: 1}, null]}
+    result: {bits: [{name: a, size: 1}, null]}
+  - name: With ifAbsent, an inner list with no key is kept unless it is empty
+    base: {full: [a], empty: []}
+    ops: [{op: merge, path: /spec, value: {full: [b], empty: [b]}, ifAbsent: true}]
+    result: {full: [a], empty: [b]}
+  - name: A new variable stands before its user, wherever among the others that is
+    base: {env: [{name: A}, {name: B}, {name: C}, {name: USER, value: $(NEW)}, {name: D}]}
+    patch: {env: [{name: NEW}]}
+    result: {env: [{name: A}, {name: B}, {name: C}, {name: NEW}, {name: USER, value: $(NEW)}, {name: D}]}
+  - name: New items that change places among themselves move no old one, so kpt's annotations stay
+    host: kpt-eval
+    base: {env: [{name: A}]}
+    patch: {env: [{name: USER, value: $(NEW)}, {name: NEW}]}
+    result: {env: [{name: A}, {name: NEW}, {name: USER, value: $(NEW)}]}
+
+- frame: {apiVersion: v1, kind: Service, metadata: {name: clock}, spec: HERE}
+  cases:
+  - name: An entry of an order that states no part of the key stands for no item
+    base: {ports: [{port: 1}, {port: 2}]}
+    patch: {$setElementOrder/ports: [{name: other}, {port: 2}, {port: 1}]}
+    result: {ports: [{port: 2}, {port: 1}]}
+  - name: A keyed list that is replaced still follows its order
+    base: {ports: [{port: 9}]}
+    patch: {$setElementOrder/ports: [{port: 2}, {port: 1}], ports: [{port: 1}, {port: 2}, {$patch: replace}]}
+    result: {ports: [{port: 2}, {port: 1}]}
+  - name: A string over a map is an error even where the map should be a string
+    base: {type: {of: port}}
+    patch: {type: NodePort}
+    error: [type-mismatch]
+
+- cases:
+  - name: An item that lives on in a list inside a replaced map keeps its comments
+    resources: |
+      kind: Lathe
+      spec:
+        bits:
+        # the large one
+        - name: skew
+          size: 1 # inches
+    ops: [{op: replace, path: /spec, value: {bits: [{name: skew, size: 2}]}}]
+    expectedText: |
+      kind: Lathe
+      spec:
+        bits:
+        # the large one
+        - name: skew
+          size: 2 # inches

@@ -140,6 +140,15 @@
       - patch: [{op: test, path: /spec/belt, value: long}]
     error: [missing-parent]
     messages: 1
+  - name: A move with nowhere to go leaves an item at its position, however it was named
+    base: {racks: [{name: top, bits: [a, b, c]}], notes: "l: [a, b]"}
+    spec:
+      patches:
+      - patch: [{op: move, from: "/spec/racks/[bits=a]/bits/[=a]", path: /spec/drawer/bit, after: true}]
+      - patch: [{op: move, from: /spec/notes/l/0, path: /spec/drawer/bit}]
+      - patch: [{op: test, path: /spec/racks/0/bits, value: [a, b, c]}, {op: test, path: /spec/notes/l, value: [a, b]}]
+    error: [missing-parent]
+    messages: 2
   - name: An optional test that fails undoes the documents before it
     base: {belt: long}
     entry: {target: {kind: Lathe}}

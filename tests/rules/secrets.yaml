@@ -184,3 +184,10 @@
       - {patch: [{op: test, path: /stash/data/word, value: new-word}]}
     error: [test-failed]
     hides: [old-word, new-word]
+
+- name: Ordinary words near `data` and `Secret` mask nothing
+  resources: [{apiVersion: apps/v1, kind: Deployment, metadata: {name: external-secrets}}]
+  cases:
+  - entry: {target: {name: external-secrets}}
+    ops: "# keep up to date\n- {op: add, path: spec/replicas, value: 3}"
+    error: [bad-pointer, "value: 3"]

@@ -20,15 +20,14 @@ pub(super) struct Indexes {
     changes: Vec<ItemId>,
 }
 
-/// A copy of a list is about to differ from it, and starts afresh.
 impl Clone for Indexes {
     fn clone(&self) -> Self {
-        Self::default()
+        Self { by_kind: Mutex::new(self.by_kind().clone()), changes: self.changes.clone() }
     }
 }
 
 /// Holds every key of every item, and may hold some that an item no longer has.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Index {
     entries: BTreeSet<(KeyHash, ItemId)>,
     searches: usize,

@@ -47,8 +47,9 @@ impl<'a> Walk<'_, 'a> {
                 }
                 None => {
                     let item = selector.smallest_item().filter(|_| makes_parent);
-                    let seen_in = |position| selector.seen_in(list.view().item(position)?);
-                    let present = || Named::sampling((0..length).map(seen_in));
+                    // Where a missing item is fine, nobody reads the message.
+                    let present =
+                        || if self.operation.optional { Named::default() } else { selector.seen_among(list.view()) };
                     let item = item.ok_or_else(|| {
                         self.missing(JsonFault::SelectorFitsNothing { step: text.to_owned(), present: present() })
                     })?;
@@ -84,6 +85,9 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn on_item(&mut self, index: usize, list: &mut Node, position: usize, schema: &ListSchema<'a>) -> Outcome {
+        if matches!(self.task, Task::Read) {
+            self.positions.push(position);
+        }
         let outcome = list.edit_item(position, |item| self.enter_item(index, item, position, schema));
         if self.is_last(index) && self.removes() {
             list.remove_item(position);
@@ -169,9 +173,9 @@ impl<'a> Walk<'_, 'a> {
     fn insert(&mut self, list: &mut Node, position: usize, schema: &ListSchema<'a>) {
         let Some(written) = self.task.written() else { return };
         let key = self.key_for(schema, written.view());
-        let label = key.label(written.view(), position);
+        let (label, finder) = (key.label(written.view(), position), Finder::new(key, list.view().len()));
         if matches!(self.task, Task::Merge(_))
-            && self.editor.refuses_container(written.view(), schema.items, list.view(), 0..list.view().len())
+            && self.editor.refuses_container(written.view(), schema.items, list.view(), &finder)
         {
             return;
         }
@@ -183,8 +187,6 @@ impl<'a> Walk<'_, 'a> {
         if adds_once && positions_of(list.view(), value.view()).next().is_some() {
             return;
         }
-        let length = list.view().len();
-        let finder = Finder::new(key, length);
         let is_there = match key {
             ItemKey::Declared(DeclaredKey::Fields(_)) => {
                 !key.is_missing_in(value.view()) && finder.holds_key_of(list.view(), value.view())
@@ -201,7 +203,7 @@ impl<'a> Walk<'_, 'a> {
             self.warn_of_duplicate(&label);
         }
         if self.at_step(&label, |walk| walk.editor.admit(None, &value, walk.pointer.node.view())) {
-            self.editor.findings.items_moved |= position < length;
+            self.editor.findings.items_moved |= position < finder.base_length;
             list.insert_item(position, value);
         }
     }

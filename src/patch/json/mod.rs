@@ -11,7 +11,7 @@ mod stable;
 mod walk;
 
 use krm_fn::Host;
-use krm_fn::yaml::Node;
+use krm_fn::yaml::{Kind, Node};
 
 use self::operation::Action;
 pub(crate) use self::operation::Operation;
@@ -90,24 +90,38 @@ fn perform<'a>(operation: &Operation, editor: &mut Editor<'a>, root: &mut Node, 
         Action::Test(value) => walk(root, path, Task::Test(value.clone())).map(drop),
         Action::Remove => walk(root, path, Task::Remove).map(drop),
         Action::Copy(from) => {
-            let value = walk(root, from, Task::Read)?;
-            value.into_iter().try_for_each(|value| walk(root, path, Task::Carry(value)).map(drop))
+            let found = walk(root, from, Task::Read)?;
+            found.into_iter().try_for_each(|found| walk(root, path, Task::Carry(found.value)).map(drop))
         }
         Action::Move(from) => {
             let is_onto_itself = from.steps == path.steps;
-            let Some(value) = walk(root, from, Task::Read)?.filter(|_| !is_onto_itself) else { return Ok(()) };
-            // A copy of the root makes the next edit copy each collection on its way, so only `optional` pays for one.
+            let Some(found) = walk(root, from, Task::Read)?.filter(|_| !is_onto_itself) else { return Ok(()) };
+            // A copy of the root makes the next edit copy each collection on its way. Only `optional` pays for that,
+            // since its run goes on to be written, and so needs the text as it was.
             let (unmoved, events) = (operation.optional.then(|| root.clone()), editor.findings.events.len());
             let mut walk = |pointer, task| Walk::run(editor, operation, pointer, task, root, place);
             walk(from, Task::Remove)?;
-            let Err(stop) = walk(path, Task::Carry(value.clone())) else { return Ok(()) };
+            let Err(stop) = walk(path, Task::Carry(found.value.clone())) else { return Ok(()) };
             // There is nowhere to put the value, so it stays where it was.
             match unmoved {
                 Some(unmoved) => *root = unmoved,
-                None => _ = walk(from, Task::Carry(value)),
+                None => put_back(root, &from.steps, &found.positions, found.value),
             }
             editor.findings.events.truncate(events);
             Err(stop)
         }
+    }
+}
+
+/// Undoes the removal of `value`. `positions` has one for each of the `steps` that is in a list.
+fn put_back(node: &mut Node, steps: &[String], positions: &[usize], value: Node) {
+    match (node.kind(), steps, positions) {
+        (Kind::Map, [key], _) => node.set(key, value),
+        (Kind::Map, [key, rest @ ..], _) => _ = node.edit(key, |inner| put_back(inner, rest, positions, value)),
+        (Kind::List, [_], &[position]) => node.insert_item(position, value),
+        (Kind::List, [_, rest @ ..], [position, later @ ..]) => {
+            node.edit_item(*position, |inner| put_back(inner, rest, later, value));
+        }
+        _ => _ = node.edit_document(|root| put_back(root, steps, positions, value)),
     }
 }

@@ -2,6 +2,8 @@
 
 use krm_fn::yaml::{Node, NodeRef};
 
+use crate::problem::Named;
+
 /// `[name=app]`, `[backendRefs.name=api]`, `[=--verbose]` or `[^=--workers=]`.
 #[derive(Clone, Copy)]
 pub(crate) struct Selector<'s> {
@@ -38,6 +40,17 @@ impl<'s> Selector<'s> {
     /// The first value that the selector looks at in an item.
     pub fn seen_in(self, item: NodeRef<'_>) -> Option<String> {
         self.texts_in(item).first().map(|&text| text.to_owned())
+    }
+
+    /// What the selector looks at in the items of a list.
+    pub(super) fn seen_among(self, list: NodeRef<'_>) -> Named {
+        let seen = list.items().filter_map(|item| self.seen_in(item));
+        let lacks_field = |item| self.texts_in(item).is_empty();
+        if list.any_item(("no value at", self.field), lacks_field) {
+            seen.collect()
+        } else {
+            Named::first_of(list.len(), seen)
+        }
     }
 
     /// How much of a text is compared, if not all.

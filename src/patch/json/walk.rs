@@ -44,6 +44,12 @@ pub(super) enum Stop {
 
 pub(super) type Outcome = Result<(), Stop>;
 
+/// What [`Task::Read`] found.
+pub(super) struct Reading {
+    pub value: Node,
+    pub positions: Vec<usize>,
+}
+
 pub(super) struct Walk<'w, 'a> {
     pub editor: &'w mut Editor<'a>,
     pub operation: &'w Operation,
@@ -51,6 +57,8 @@ pub(super) struct Walk<'w, 'a> {
     pub task: Task,
     /// What [`Task::Read`] found.
     pub read: Option<Node>,
+    /// The position taken in each list on the way there.
+    pub positions: Vec<usize>,
     strings_entered: usize,
 }
 
@@ -62,10 +70,10 @@ impl<'w, 'a> Walk<'w, 'a> {
         task: Task,
         root: &mut Node,
         place: Place<'a>,
-    ) -> Result<Option<Node>, Stop> {
-        let mut walk = Self { editor, operation, pointer, task, read: None, strings_entered: 0 };
+    ) -> Result<Option<Reading>, Stop> {
+        let mut walk = Self { editor, operation, pointer, task, read: None, positions: Vec::new(), strings_entered: 0 };
         walk.follow(0, root, place)?;
-        Ok(walk.read)
+        Ok(walk.read.map(|value| Reading { value, positions: walk.positions }))
     }
 
     /// Goes on from `node`, which the steps before `index` lead to.

@@ -217,13 +217,17 @@ impl<'a> Editor<'a> {
 
 /// Whether `run` stands in `list`, in one piece. Spelling both as text lets the string search do this in linear time.
 fn holds_run(list: NodeRef<'_>, run: &[NodeRef<'_>]) -> bool {
-    let Some(&last) = run.last() else { return true };
-    let ends = sorted(positions_of(list, last));
-    let Some((first_end, last_end)) = ends.first().zip(ends.last()) else { return false };
-    let around_ends = (first_end.saturating_sub(run.len())..=*last_end).filter_map(|index| list.item(index));
+    /// A value that stands in the list more often than this, as `--set` may, is no better a guide than any other.
+    const COMMON: usize = 32;
+    let Some(&rarest) = run.iter().min_by_key(|&&value| positions_of(list, value).take(COMMON).count()) else {
+        return true;
+    };
+    let positions = sorted(positions_of(list, rarest));
+    let Some((first, last)) = positions.first().zip(positions.last()) else { return false };
+    let around = (first.saturating_sub(run.len())..last + run.len()).filter_map(|index| list.item(index));
     let numbers: HashMap<_, _> = run.iter().zip(1..).collect();
     let spelt = |item| format!("<{}>", numbers.get(&item).unwrap_or(&0));
-    around_ends.map(spelt).collect::<String>().contains(&run.iter().copied().map(spelt).collect::<String>())
+    around.map(spelt).collect::<String>().contains(&run.iter().copied().map(spelt).collect::<String>())
 }
 
 /// How scalars are added to a list with no key.

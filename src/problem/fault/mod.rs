@@ -94,11 +94,9 @@ impl Named {
         }
     }
 
-    /// The names of those items that have one. Beyond the first few, items are only counted, so that a long list is cheap.
-    pub(crate) fn sampling(mut items: impl Iterator<Item = Option<String>>) -> Self {
-        let mut named: Self = items.by_ref().take(4 * Self::SHOWN).flatten().collect();
-        named.count += items.size_hint().1.filter(|_| named.count > 0).unwrap_or(0);
-        named
+    /// `count` things, of which `names` is read only as far as is shown.
+    pub(crate) fn first_of(count: usize, names: impl Iterator<Item = String>) -> Self {
+        Self { first: names.take(Self::SHOWN).collect(), count }
     }
 }
 

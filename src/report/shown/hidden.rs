@@ -6,8 +6,9 @@ use krm_fn::yaml::Node;
 use super::secrets::Secrets;
 use super::veiled::{Look, Veiled};
 use crate::field_path::FieldPath;
+use crate::patch::item_label;
 
-/// Hidden values, each with the keys that lead to it.
+/// Hidden values, each with its place.
 pub(crate) type HiddenValues = HashSet<(FieldPath, Node)>;
 
 /// Those in each state of one value. A place that is secret in one state is so in all.
@@ -20,18 +21,22 @@ pub(crate) fn hidden_values<const N: usize>(states: [&Node; N]) -> [HiddenValues
     })
 }
 
-fn collect(value: Veiled<'_>, keys: &mut FieldPath, values: &mut HiddenValues) {
-    match value.look() {
-        Look::Hidden if !value.node.is_null() => _ = values.insert((keys.clone(), value.node.to_node())),
+fn collect(value: Veiled<'_>, path: &mut FieldPath, values: &mut HiddenValues) {
+    let look = value.look();
+    if matches!(look, Look::Hidden) && !value.node.is_null() {
+        values.insert((path.clone(), value.node.to_node()));
+    }
+    let mut inside = |step: &str, inner| {
+        let mark = path.push(step);
+        collect(inner, path, values);
+        path.back_to(mark);
+    };
+    match &look {
         Look::Hidden | Look::Scalar => {}
-        Look::List => value.items().for_each(|item| collect(item, keys, values)),
-        Look::Documents(stream) => value.documents(&stream).for_each(|document| collect(document, keys, values)),
-        Look::Map => {
-            for (key, field) in value.fields() {
-                let mark = keys.push(key);
-                collect(field, keys, values);
-                keys.back_to(mark);
-            }
+        Look::List => value.items().zip(0..).for_each(|(item, index)| inside(&item_label("", item.node, index), item)),
+        Look::Documents(stream) => {
+            value.documents(stream).zip(0..).for_each(|(root, index)| inside(&item_label("", root.node, index), root));
         }
+        Look::Map => value.fields().for_each(|(key, field)| inside(key, field)),
     }
 }

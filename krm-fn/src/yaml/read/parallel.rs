@@ -25,6 +25,10 @@ pub(super) fn tree(text: &str) -> Option<Tree> {
 }
 
 fn in_pieces(text: &str, count: usize) -> Option<Tree> {
+    // The lines after an end marker belong to the next document, which a cut at its `---` would hide.
+    if memmem::find(text.as_bytes(), b"\n...").is_some() {
+        return None;
+    }
     by_documents(text, count).or_else(|| by_items(text, count))
 }
 
@@ -56,7 +60,7 @@ fn by_items(text: &str, count: usize) -> Option<Tree> {
         .map(|at| first + at + 1)
         .find(|&at| !matches!(lines::byte(text, at), Some(b' ' | b'-' | b'#' | b'\n' | b'\r')))
         .unwrap_or(text.len());
-    if memmem::find(text.as_bytes(), b"\n---").is_some() || memmem::find(text.as_bytes(), b"\n...").is_some() {
+    if memmem::find(text.as_bytes(), b"\n---").is_some() {
         return None;
     }
     let cuts = cuts(text, &marker, count, list_end).filter(|cuts| cuts[1] > first)?;
@@ -149,7 +153,8 @@ mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
     use proptest::sample::select;
-    use proptest::test_runner::RngSeed;
+    use proptest::strategy::ValueTree;
+    use proptest::test_runner::TestRunner;
 
     use super::*;
 
@@ -196,23 +201,19 @@ mod tests {
         }
     }
 
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
-        })]
-
-        #[test]
-        fn whatever_the_lines_pieces_give_the_whole_or_nothing(
-            indentation in select(&["", "  "]),
-            lines in vec(prop_oneof![3 => Just(">- k: v"), 1 => select(LINES)], 4..14),
-        ) {
-            let lines: String = lines.iter().map(|line| format!("{line}\n").replace('>', indentation)).collect();
-            let text = format!("items:\n{lines}");
-            if let Some(tree) = in_pieces(&text, 3) {
-                let whole = builder::tree(&text, Piece::whole(&text)).ok();
-                prop_assert_eq!(Some(outline(&tree, &text)), whole.map(|whole| outline(&whole, &text)));
-            }
+    #[test]
+    fn whatever_the_lines_pieces_give_the_whole_or_nothing() {
+        let lines = vec(prop_oneof![3 => Just(">- k: v"), 1 => select(LINES)], 4..14);
+        let texts = (select(&["", "  "]), lines)
+            .prop_map(|(indentation, lines)| format!("items:\n{}\n", lines.join("\n").replace('>', indentation)));
+        let (mut runner, mut compared) = (TestRunner::deterministic(), 0);
+        for text in (0..3000).map(|_| texts.new_tree(&mut runner).unwrap().current()) {
+            let Some(tree) = in_pieces(&text, 3) else { continue };
+            let whole = builder::tree(&text, Piece::whole(&text)).ok();
+            assert_eq!(Some(outline(&tree, &text)), whole.map(|whole| outline(&whole, &text)), "{text}");
+            compared += 1;
         }
+        assert!(compared > 500, "{compared}");
     }
 
     /// A `>` stands for the indentation of the list.

@@ -97,8 +97,7 @@ impl<'m, 'a, 'n> KeyedMerge<'m, 'a, 'n> {
 
     fn add(&mut self, patch: NodeRef<'_>) {
         let (place, mode) = (self.list.schema.items, self.list.mode.inner());
-        let present = (0..self.finder.base_length).filter(|index| !self.finder.gone.contains(index));
-        if self.editor.refuses_container(patch, place, self.base.view(), present) {
+        if self.editor.refuses_container(patch, place, self.base.view(), &self.finder) {
             return;
         }
         let index = self.base.view().len();
