@@ -91,6 +91,9 @@ fn explicit_keys_keep_their_form() {
         ("? a\n: 1\nb: 2\n", |n| set(n, "a", 3), "? a\n: 3\nb: 2\n"),
         ("? a\nb: 2\n", |n| set(n, "a", 3), "? a\n: 3\nb: 2\n"),
         ("b: 2\n? a\n: 1\n", |n| remove(n, "a"), "b: 2\n"),
+        ("? a\n:b: 2\n", |n| remove(n, ":b"), "? a\n"),
+        ("? |+\n  a\n\n", |n| set(n, "a\n\n", 1), "? |+\n  a\n\n: 1\n"),
+        ("b: 2\n? |\n\n# end\n", |n| remove(n, ""), "b: 2\n\n# end\n"),
         ("? |\n  a\n: - 1\n", |n| insert(n, "a\n", 0, 0), "? |\n  a\n: - 0\n  - 1\n"),
     ]);
 }

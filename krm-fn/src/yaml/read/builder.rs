@@ -113,7 +113,7 @@ impl<'a> Builder<'a> {
     fn document(&mut self, explicit: bool, span: &Span) {
         let range = self.range(span);
         let prefix = match self.tree.documents.is_empty() {
-            true => Some(self.piece.range.start + self.bom_length()),
+            true => Some(self.first_prefix(explicit)),
             false => self.after_end_marker,
         };
         let has_directive =
@@ -131,8 +131,16 @@ impl<'a> Builder<'a> {
         self.cursor = if explicit { range.end } else { range.start };
     }
 
-    fn bom_length(&self) -> usize {
-        if self.text[self.piece.range.start..].starts_with(lines::BOM) { lines::BOM.len() } else { 0 }
+    /// Where the first document's directives and comments may start: past a byte-order mark and stray end markers.
+    fn first_prefix(&self, explicit: bool) -> usize {
+        let text = &self.text[self.piece.range.start..];
+        let start = self.piece.range.start + if text.starts_with(lines::BOM) { lines::BOM.len() } else { 0 };
+        let first = lines::skip_trivia(self.text, start);
+        if explicit && self.text[first..].starts_with("...") {
+            lines::after_end_markers(self.text, first + 3)
+        } else {
+            start
+        }
     }
 
     /// Adds a node under the open collection, and moves the cursor past the dash or colon before it.
@@ -149,15 +157,17 @@ impl<'a> Builder<'a> {
             } else if parent.form.is_map() && parent.children % 2 == 0 {
                 marks |= Marks::MAP_VALUE;
                 if matches!(form, Form::Omitted | Form::BlockList) {
+                    // After `? key`, a colon with no blank behind it starts the next key.
+                    let is_indicator = |end| parent.form != Form::BlockMap || lines::skip_word(self.text, end) == end;
                     self.cursor = lines::colon_end(self.text, self.cursor)
-                        .filter(|&end| end <= range.end + 1)
+                        .filter(|&end| end <= range.end + 1 && is_indicator(end))
                         .unwrap_or(self.cursor);
                 }
             } else if parent.form.is_map() {
                 if form.is_collection() || form == Form::Omitted {
                     return Err(SyntaxErrorKind::KeyNotScalar);
                 }
-                if parent.form == Form::BlockMap && span.start.col() != parent.column {
+                if parent.form == Form::BlockMap && (span.start.col() != parent.column || form.is_block_scalar()) {
                     let first = lines::skip_trivia(self.text, self.cursor);
                     question_mark = (lines::byte(self.text, first) == Some(b'?')).then_some(first);
                 }

@@ -23,9 +23,16 @@ impl<'a> Writer<'a, '_> {
             let follows_its_predecessor = position.is_some() && previous.map(|previous| previous + 1) == position;
             if index > 0 && !follows_its_predecessor {
                 self.output.end_line();
+                // Like a directive, a byte-order mark may stand only before a document, and so not after `---`.
+                let has_bom = old.zip(position).is_some_and(|(old, position)| {
+                    source
+                        .text
+                        .get(spans[position].start.max(header_end)..old.outer_start())
+                        .is_some_and(|prefix| prefix.contains(lines::BOM))
+                });
                 match position.map_or(Opening::Bare, |position| spans[position].opening) {
-                    Opening::Bare => self.marker_line("---"),
-                    Opening::Directive => self.marker_line("..."),
+                    Opening::Bare if !has_bom => self.marker_line("---"),
+                    Opening::Bare | Opening::Directive => self.marker_line("..."),
                     Opening::Marker => {}
                 }
             }

@@ -118,7 +118,7 @@ impl<'a> Writer<'a, '_> {
     fn add_colon(&mut self, start: usize, old: Parsed<'a>, context: Context<'a>) {
         if let Context::Block { column } = context {
             self.output.copy_lines(start..old.end(), column);
-            self.output.end_line();
+            self.output.push_newline();
             self.output.indent_to(column);
         } else {
             let key = &self.output.source()[start..old.end()];
