@@ -232,11 +232,11 @@
     base: {env: [{name: A}, {name: B}, {name: C}, {name: USER, value: $(NEW)}, {name: D}]}
     patch: {env: [{name: NEW}]}
     result: {env: [{name: A}, {name: B}, {name: C}, {name: NEW}, {name: USER, value: $(NEW)}, {name: D}]}
-  - name: New items that change places among themselves move no old one, so kpt's annotations stay
-    host: kpt-eval
-    base: {env: [{name: A}]}
-    patch: {env: [{name: USER, value: $(NEW)}, {name: NEW}]}
-    result: {env: [{name: A}, {name: NEW}, {name: USER, value: $(NEW)}]}
+  - name: An order that fights the references settles, so that a second render moves nothing
+    host: kpt-render
+    base: {env: [{name: A}, {name: B}, {name: C, value: $(E)}, {name: D, value: $(B)}, {name: E}]}
+    patch: {$setElementOrder/env: [{name: D}, {name: A}, {name: C}, {name: B}]}
+    result: {env: [{name: E}, {name: A}, {name: C, value: $(E)}, {name: B}, {name: D, value: $(B)}]}
 
 - frame: {apiVersion: v1, kind: Service, metadata: {name: clock}, spec: HERE}
   cases:
@@ -270,3 +270,13 @@
         # the large one
         - name: skew
           size: 2 # inches
+
+- frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: HERE}}
+  base: [{name: saw, image: saw}]
+  cases:
+  - name: A container that takes the place of the only one needs no image
+    patch: [{name: saw, $patch: delete}, {name: drill}]
+    result: [{name: drill}]
+  - name: A container that the patch adds and deletes does not count against those that were there
+    patch: [{name: plane, image: plane}, {name: plane, $patch: delete}, {name: drill}]
+    error: [container-without-image, "only `saw`,"]

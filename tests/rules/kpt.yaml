@@ -82,6 +82,11 @@
     patch: {spec: {bits: [{name: skew, mm: 6}, {name: awl}, {$patch: merge}]}}
     changed: [Lathe/mill]
     keeps: &ids ['internal.config.kubernetes.io/id: "4"', ' config.k8s.io/id: "4"']
+  - name: Appended items that take another order among themselves keep kpt's ids
+    entry: {mergeKeys: [{path: /spec/bits, keys: [name]}]}
+    patch: {spec: {bits: [{name: awl}, {name: bur}], $setElementOrder/bits: [{name: gouge}, {name: skew}, {name: bur}, {name: awl}]}}
+    changed: [Lathe/mill]
+    keeps: *ids
   - name: Under kustomize the ids stay when items move
     host: kustomize
     patch: {spec: {bits: [{name: awl}, {$patch: prepend}]}}

@@ -24,14 +24,14 @@
       {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1},
       {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1},
       {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1},
-      {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, for: 1m}]}
-    patch: {rules: [{alert: A, for: 2m}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2},
+      {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1}, {alert: A, e: 1, for: 1m}]}
+    patch: {rules: [{alert: A, e: 2, for: 2m}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2},
       {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2},
       {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2},
       {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2},
       {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2},
       {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}]}
-    result: {rules: [{alert: A, for: 2m}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2},
+    result: {rules: [{alert: A, e: 2, for: 2m}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2},
       {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2},
       {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2},
       {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2}, {alert: A, e: 2},
@@ -53,5 +53,5 @@
     spec:
       patches:
       - {mergeKeys: [{path: /spec/bits, keys: [a]}], patch: {spec: {bits: [{a: 0}, {a: 1}, {a: 2}, {a: 3}, {a: 4}, {a: 5}]}}}
-      - {mergeKeys: [{path: /spec/bits, keys: [b]}], patch: {spec: {bits: [{b: 20}]}}}
+      - {mergeKeys: [{path: /spec/bits, keys: [b]}], patch: {spec: {bits: [{b: 30}]}}}
     unchanged: true
