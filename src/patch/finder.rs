@@ -82,13 +82,14 @@ impl<'a> Finder<'a> {
             .unique(self.fitting(list, wanted, ALL_PARTS))
             .or_else(|| self.unique(self.agreeing(list, wanted)))
             .unwrap_or(Found::Nothing);
-        if let Found::Ambiguous(_) = found
-            // An item that is restated whole is not ambiguous, whatever shares its identity.
-            && let Some(restated) = self.in_base(positions_of(list, wanted)).find(|index| !self.gone.contains(index))
-        {
-            return Found::Items(vec![restated]);
+        if !matches!(found, Found::Ambiguous(_)) {
+            return found;
         }
-        found
+        // An item that is restated whole is not ambiguous, whatever shares its identity.
+        match self.unique(positions_of(list, wanted).filter(|index| !self.gone.contains(index))) {
+            Some(Found::Items(equal) | Found::Ambiguous(equal)) => Found::Items(equal.into_iter().take(1).collect()),
+            _ => found,
+        }
     }
 
     /// What was found among the items that were there at first, where only one may fit.

@@ -55,3 +55,13 @@
       - {mergeKeys: [{path: /spec/bits, keys: [a]}], patch: {spec: {bits: [{a: 0}, {a: 1}, {a: 2}, {a: 3}, {a: 4}, {a: 5}]}}}
       - {mergeKeys: [{path: /spec/bits, keys: [b]}], patch: {spec: {bits: [{b: 30}]}}}
     unchanged: true
+  - name: Of two equal items, a patch that restates them means the earlier, however late it came
+    base: {bits: [{name: b0}, {name: b1}, {name: b2}, {name: b3}, {name: b4}, {name: b5}, {name: b6}, {name: b7}, {name: b8},
+      {name: b9}, {name: b10}, {name: b11}, {name: b12}, {name: b13}, {name: b14}, {name: b15}, {name: b16}, {name: b17},
+      {name: b18}, {name: b19}, {name: b20}, {name: b21}, {name: b22}, {name: b23}, {name: b24}, {name: b25}, {name: b26},
+      {name: b27}, {name: b28}, {name: b29}, {name: b30}, {name: b31}, {name: b32}, {name: a}]}
+    ops: [{op: add, path: /spec/bits/0, value: {name: a}},
+      {op: merge, path: /spec/bits, value: [{name: a}, {name: a}, {name: a}, {name: a}, {name: a}]},
+      {op: merge, path: /spec/bits, value: [{name: a}, {name: b0}]},
+      {op: test, path: /spec/bits/1/name, value: b0}]
+    changed: [Lathe/mill]

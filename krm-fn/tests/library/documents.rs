@@ -33,7 +33,7 @@ fn a_removed_document_takes_its_comments_and_leaves_those_of_the_file() {
         ("a: 1\n---\nb: 2\n...\n\u{feff}c: 3\n", |d| drop(d.remove(1)), "a: 1\n...\n\u{feff}c: 3\n"),
         ("...\n%YAML 1.1\n---\na: 1\n", |d| d[0] = yaml("b: 2").into(), "...\nb: 2\n"),
         ("a: |\n  x\n\n---\nb: 2\n\t", |d| drop(d.remove(1)), "a: |\n  x\n"),
-("a: 1\n", Vec::clear, ""),
+        ("a: 1\n", Vec::clear, ""),
     ]);
 }
 
