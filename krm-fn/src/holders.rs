@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use crate::host::Host;
 use crate::resource::Resource;
 use crate::yaml::{Item, Node, NodeRef};
 
@@ -32,23 +33,42 @@ fn is_holder(node: NodeRef<'_>) -> bool {
         && (kind == "List" || node.get_path(&["metadata", "name"]).is_none())
 }
 
-/// The resources in `tops`, or the first value that is neither empty nor a map.
-pub(crate) fn take<'a>(input: InputId, tops: impl Iterator<Item = NodeRef<'a>>) -> Result<Vec<Resource>, NodeRef<'a>> {
-    let mut resources = Vec::new();
-    for node in tops {
-        take_from(input, node, &mut resources)?;
-    }
-    resources.shrink_to_fit();
-    Ok(resources)
+/// Whether resources stand inside `kind: List`s. Knowing that none does spares reading each again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Nesting {
+    #[default]
+    Flat,
+    InHolders,
 }
 
-fn take_from<'a>(input: InputId, node: NodeRef<'a>, resources: &mut Vec<Resource>) -> Result<(), NodeRef<'a>> {
+/// All that is learnt in one pass, since a large input does not stay in the processor's cache for a second.
+#[derive(Default)]
+pub(crate) struct Taken {
+    pub resources: Vec<Resource>,
+    pub nesting: Nesting,
+    pub host: Host,
+}
+
+/// The resources in `tops`, or the first value that is neither empty nor a map.
+pub(crate) fn take<'a>(input: InputId, tops: impl Iterator<Item = NodeRef<'a>>) -> Result<Taken, NodeRef<'a>> {
+    let mut taken = Taken::default();
+    for node in tops {
+        take_from(input, node, &mut taken)?;
+    }
+    taken.resources.shrink_to_fit();
+    Ok(taken)
+}
+
+fn take_from<'a>(input: InputId, node: NodeRef<'a>, taken: &mut Taken) -> Result<(), NodeRef<'a>> {
     if is_holder(node) {
+        taken.nesting = Nesting::InHolders;
         let mut items = node.get("items").into_iter().flat_map(NodeRef::items);
-        return items.try_for_each(|item| take_from(input, item, resources));
+        return items.try_for_each(|item| take_from(input, item, taken));
     }
     if node.is_map() {
-        resources.push(Resource { root: node.to_node(), home: Some(Home { input, ordinal: resources.len() as u32 }) });
+        let home = Home { input, ordinal: taken.resources.len() as u32 };
+        taken.resources.push(Resource { root: node.to_node(), home: Some(home) });
+        taken.host = taken.host.after_seeing(node);
     } else if !node.is_null() {
         return Err(node);
     }
@@ -59,7 +79,7 @@ fn take_from<'a>(input: InputId, node: NodeRef<'a>, resources: &mut Vec<Resource
 type Ranked<T> = (usize, T);
 
 /// Makes `tops`, as [`take`] saw them, hold `resources`.
-pub(crate) fn put_back(input: InputId, tops: &mut Vec<Item>, resources: &[Resource]) {
+pub(crate) fn put_back(input: InputId, nesting: Nesting, tops: &mut Vec<Item>, resources: &[Resource]) {
     let mut homes = Vec::with_capacity(resources.len());
     let mut added = Vec::new();
     for (rank, resource) in resources.iter().enumerate() {
@@ -72,20 +92,23 @@ pub(crate) fn put_back(input: InputId, tops: &mut Vec<Item>, resources: &[Resour
             _ => added.push((rank, Item::from(resource.root.clone()))),
         }
     }
-    refill(tops, &mut homes.into_iter(), added);
+    refill(tops, nesting, &mut homes.into_iter(), added);
 }
 
 /// Refills and sorts the documents of a stream or the items of a holder, and returns the first rank among them.
 fn refill<'a>(
     items: &mut Vec<Item>,
+    nesting: Nesting,
     homes: &mut impl Iterator<Item = Option<Ranked<&'a Node>>>,
     added: Vec<Ranked<Item>>,
 ) -> Option<usize> {
     let mut ranks = Vec::with_capacity(items.len());
     let (mut first_rank, mut last_rank) = (None, 0);
     items.retain_mut(|item| {
-        let rank = if is_holder(item.value.view()) {
-            item.value.edit("items", |list| list.edit_items(|inner| refill(inner, homes, Vec::new()))).flatten()
+        let rank = if nesting == Nesting::InHolders && is_holder(item.value.view()) {
+            item.value
+                .edit("items", |list| list.edit_items(|inner| refill(inner, nesting, homes, Vec::new())))
+                .flatten()
         } else if item.value.view().is_map() {
             let Some((rank, root)) = homes.next().flatten() else { return false };
             item.value = root.clone();

@@ -1,7 +1,7 @@
 //! Which orchestrator called, as far as its annotations tell.
 
 use crate::annotations::{KUSTOMIZE_ID, LIST_INDENT, PACKAGE_PATH};
-use crate::resource::Resource;
+use crate::yaml::NodeRef;
 
 /// The program that sent the input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,18 +24,13 @@ impl Host {
         matches!(self, Self::KptRender | Self::Kpt)
     }
 
-    pub(crate) fn detect<'a>(resources: impl Iterator<Item = &'a Resource>) -> Self {
-        let mut host = Self::Other;
-        for annotations in resources.filter_map(|resource| resource.root.view().get_path(&["metadata", "annotations"]))
-        {
-            if annotations.get(KUSTOMIZE_ID).is_some() {
-                return Self::Kustomize;
-            } else if annotations.get(PACKAGE_PATH).is_some() {
-                return Self::KptRender;
-            } else if annotations.get(LIST_INDENT).is_some() {
-                host = Self::Kpt;
-            }
-        }
-        host
+    /// The host, given one more resource. The first that shows kustomize or a render settles it.
+    pub(crate) fn after_seeing(self, resource: NodeRef<'_>) -> Self {
+        let is_open = matches!(self, Self::Kpt | Self::Other);
+        let annotations = is_open.then(|| resource.get_path(&["metadata", "annotations"])).flatten();
+        let signs = [(KUSTOMIZE_ID, Self::Kustomize), (PACKAGE_PATH, Self::KptRender), (LIST_INDENT, Self::Kpt)];
+        let shown =
+            annotations.and_then(|annotations| signs.into_iter().find(|(key, _)| annotations.get(key).is_some()));
+        shown.map_or(self, |(_, host)| host)
     }
 }

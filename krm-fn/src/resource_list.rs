@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::holders::{self, InputId};
+use crate::holders::{self, InputId, Nesting, Taken};
 use crate::host::Host;
 use crate::resource::Resource;
 use crate::results::{FunctionResult, Severity, Words};
@@ -50,6 +50,7 @@ pub struct ResourceList {
     pub results: Vec<FunctionResult>,
     host: Host,
     id: InputId,
+    nesting: Nesting,
     stream: Stream,
     /// The document that is the ResourceList.
     wrapper: Option<usize>,
@@ -64,24 +65,23 @@ impl TryFrom<Stream> for ResourceList {
         let wrapper =
             documents.clone().enumerate().find(|(_, root)| !root.is_null()).filter(|&(_, root)| is_wrapper(root));
         let id = InputId::unique();
-        let (items, function_config) = match wrapper {
+        let (taken, config) = match wrapper {
             Some((_, root)) => {
                 if let Some(second) = stream.roots().nth(1) {
                     return Err(InputError::shape("nothing after the ResourceList", second.view()));
                 }
                 let items = part(root, "items", Kind::List)?;
                 let config = part(root, "functionConfig", Kind::Map)?.filter(|config| !config.is_empty());
-                (
-                    holders::take(id, items.into_iter().flat_map(NodeRef::items)),
-                    config.map(|config| config.to_node().into()),
-                )
+                (holders::take(id, items.into_iter().flat_map(NodeRef::items)), config)
             }
             None => (holders::take(id, documents), None),
         };
-        let items = items.map_err(|found| InputError::shape("a resource", found))?;
-        let host = Host::detect(items.iter().chain(&function_config));
+        let Taken { resources: items, nesting, host } =
+            taken.map_err(|found| InputError::shape("a resource", found))?;
+        let host = config.into_iter().fold(host, Host::after_seeing);
+        let function_config = config.map(|config| config.to_node().into());
         let wrapper = wrapper.map(|(index, _)| index);
-        Ok(Self { items, function_config, results: Vec::new(), host, id, stream, wrapper })
+        Ok(Self { items, function_config, results: Vec::new(), host, id, nesting, stream, wrapper })
     }
 }
 
@@ -130,7 +130,7 @@ impl ResourceList {
         let mut stream = self.stream.clone();
         let put_back = |tops: &mut _| {
             if !self.has_failed() {
-                holders::put_back(self.id, tops, &self.items);
+                holders::put_back(self.id, self.nesting, tops, &self.items);
             }
         };
         match self.wrapper {

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use crate::resource_list::{InputError, ResourceList};
@@ -41,7 +42,9 @@ pub fn write_stdout(list: &ResourceList) -> io::Result<()> {
         return Ok(());
     }
     let mut stdout = io::stdout().lock();
-    match list.output().write_to(&mut stdout).and_then(|()| stdout.flush()) {
+    // A function ends here, which frees the output faster.
+    let output = ManuallyDrop::new(list.output());
+    match output.write_to(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }

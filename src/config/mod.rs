@@ -46,10 +46,8 @@ impl Plan {
         let Some(config) = &list.function_config else { return Self::failed(ConfigFault::NoConfig) };
         // A config from the Kptfile itself has no annotations. The outermost package among the items is its own.
         let packages = || {
-            list.items
-                .iter()
-                .filter_map(|item| item.annotation(annotations::PACKAGE_PATH))
-                .min_by_key(|path| path.len())
+            let items = list.items.iter().take_while(|_| list.host() != Host::Other);
+            items.filter_map(|item| item.annotation(annotations::PACKAGE_PATH)).min_by_key(|path| path.len())
         };
         let package = config.annotation(annotations::PACKAGE_PATH).or_else(packages);
         let base = reach.base.clone().unwrap_or_else(|| package.unwrap_or(".").into());

@@ -13,7 +13,7 @@ use crate::config::API_VERSION;
 use crate::field_path::IDENTITY_FIELDS;
 use crate::groups::grouped;
 use crate::problem::Secrecy;
-use crate::schema::{Schemas, Table};
+use crate::schema::{Place, Schemas, Table};
 
 struct Entry {
     targets: Vec<Fields>,
@@ -40,7 +40,7 @@ impl<'r> Entries<'r> {
     /// Renames come last, so that they cannot confuse the targets of other patches.
     pub fn new(old: &'r [Resource], new: &'r [Resource], matching: &Matching) -> Self {
         let no_schemas = Table::default();
-        let schemas = Schemas::new(&no_schemas, old);
+        let schemas = Schemas::new(&no_schemas);
         let (mut in_place, mut retypings, mut renames) = (Vec::new(), Vec::new(), Vec::new());
         let mut with_secrets = Vec::new();
         for (resource, before) in old.iter().enumerate() {
@@ -50,14 +50,14 @@ impl<'r> Entries<'r> {
             };
             let mut holds_secret = false;
             let mut edit = |from: &Resource, to: &Resource| {
-                let patch = (from.root != to.root).then(|| patch_text(&schemas, from, to))?;
+                let patch = (from.root != to.root).then(|| patch_text(schemas.root(from, old), from, to))?;
                 holds_secret |= secrets::are_in_patch(&patch, from, to);
                 Some(Edit { resource, patch, becomes: Some(after) })
             };
             if before.id() == after.id() {
                 in_place.extend(edit(before, after));
             } else if (before.api_version(), before.kind()) == (after.api_version(), after.kind())
-                || schemas.root(before).expected().is_none()
+                || schemas.root(before, old).expected().is_none()
             {
                 renames.extend(edit(before, after));
             } else {
@@ -127,8 +127,8 @@ impl<'r> Entries<'r> {
 }
 
 /// A strategic patch, then the operations for what it leaves undone. Either may be missing.
-fn patch_text(schemas: &Schemas<'_>, old: &Resource, new: &Resource) -> String {
-    let site = Site::root(schemas.root(old), Secrecy::of(new.root.view()));
+fn patch_text(place: Place<'_>, old: &Resource, new: &Resource) -> String {
+    let site = Site::root(place, Secrecy::of(new.root.view()));
     let merge = Some(strategic::patch(&site, old.root.view(), new.root.view()).fields);
     let merge = merge.filter(|merge| !merge.view().is_empty());
     let (merged, merge) = merge.and_then(|merge| Some((site.run(&merge, old.root.view())?, merge))).unzip();

@@ -55,7 +55,7 @@ impl<'p> Pass<'p> {
             problems: Problems::starting_with(&plan.problems),
             comparisons_left: Cell::new(MOST_COMPARISONS),
             removers: OnceCell::new(),
-            schemas: Schemas::new(&plan.schemas, &resources),
+            schemas: Schemas::new(&plan.schemas),
             budget: Budget::default(),
             is_key_used: vec![Cell::new(false); plan.merge_keys.len()],
             originals: resources,
@@ -133,7 +133,7 @@ impl<'p> Pass<'p> {
         secrecy: Secrecy,
     ) -> (Verdict, Findings) {
         let subject = &mut self.subjects[resource];
-        let root_place = self.schemas.root(&subject.resource);
+        let root_place = self.schemas.root(&subject.resource, &self.originals);
         let (start, start_place) = match patch.start.and_then(|_| pod_template_path(&subject.resource)) {
             Some(keys) => (keys, Place::pod_template()),
             None => ([].as_slice(), root_place),

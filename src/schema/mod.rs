@@ -12,7 +12,7 @@ mod place;
 mod shapes;
 mod table;
 
-use std::sync::OnceLock;
+use std::cell::OnceCell;
 
 use foldhash::HashMap;
 use krm_fn::Resource;
@@ -24,27 +24,31 @@ pub(crate) use list::{DeclaredKey, ListSchema, Placement};
 pub(crate) use place::{Alternatives, Expected, KeyOrigin, KindClass, Place};
 pub use table::{Dialect, KindName, Table};
 
+/// As it is written, and as a table.
+type Crd = (Node, OnceCell<Table>);
+
 /// The schemas of one run, besides the bundled ones.
 pub(crate) struct Schemas<'a> {
-    /// The CRDs among the items, by group and kind. Most are never needed, so each is read on first use.
-    crds: HashMap<(String, String), (Node, OnceLock<Table>)>,
+    /// The CRDs among the items, by group and kind. Most runs need none and the others few, so each waits for its first use.
+    crds: OnceCell<HashMap<(String, String), Crd>>,
     configured: &'a Table,
 }
 
 impl<'a> Schemas<'a> {
-    pub fn new(configured: &'a Table, resources: &[Resource]) -> Self {
-        let crds = resources.iter().filter_map(|resource| {
-            let (group, kind) = openapi::defined_kind(resource.root.view())?;
-            Some(((group.to_owned(), kind.to_owned()), (resource.root.clone(), OnceLock::new())))
-        });
-        Self { crds: crds.collect(), configured }
+    pub fn new(configured: &'a Table) -> Self {
+        Self { crds: OnceCell::new(), configured }
     }
 
-    /// The place at the root of a resource.
-    pub fn root(&self, resource: &Resource) -> Place<'_> {
+    /// The place at the root of a resource. `items` is the run's input, and so the same each time.
+    pub fn root(&self, resource: &Resource, items: &[Resource]) -> Place<'_> {
         let (api, kind) = (resource.api_version(), resource.kind());
         Place::of_built_in_kind(api, kind).unwrap_or_else(|| {
-            let crd = self.crds.get(&(api.group.to_owned(), kind.to_owned())).map(|(crd, table)| {
+            let by_kind = |item: &Resource| {
+                let (group, kind) = openapi::defined_kind(item.root.view())?;
+                Some(((group.to_owned(), kind.to_owned()), (item.root.clone(), OnceCell::new())))
+            };
+            let crds = self.crds.get_or_init(|| items.iter().filter_map(by_kind).collect());
+            let crd = crds.get(&(api.group.to_owned(), kind.to_owned())).map(|(crd, table)| {
                 table.get_or_init(|| {
                     let mut table = Table::default();
                     table.add(crd.view(), Dialect::Custom);

@@ -7,6 +7,7 @@ use super::node::{Item, Node};
 use super::order::{ItemId, Order};
 use super::source::Parsed;
 use super::tree::WIDE;
+use super::view::NodeRef;
 
 #[derive(Clone, Default)]
 pub(super) struct List {
@@ -29,9 +30,9 @@ impl List {
 
     /// An editable copy of a parsed list, or of the list behind an alias.
     pub fn thaw(origin: Parsed<'_>) -> Self {
-        let written = || origin.resolved().children();
-        let mut items = Vec::with_capacity(written().count());
-        items.extend(written().map(Item::parsed));
+        let list = NodeRef::from(origin);
+        let mut items = Vec::with_capacity(list.len());
+        items.extend(list.items().filter_map(NodeRef::parsed).map(Item::parsed));
         Self { origin: Some(Node::parsed(origin)), ..Self::new(items) }
     }
 

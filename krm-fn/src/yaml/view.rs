@@ -162,10 +162,7 @@ impl<'a> NodeRef<'a> {
 
     /// An item of a list.
     pub fn item(self, index: usize) -> Option<Self> {
-        match self.table().filter(|_| self.is_list()) {
-            Some((list, table)) => Some(list.at(offset(list.index, *table.in_order.get(index)?)).into()),
-            None => self.items().nth(index),
-        }
+        self.items().nth(index)
     }
 
     /// A map's keys and values, in order.
@@ -186,7 +183,10 @@ impl<'a> NodeRef<'a> {
     /// A list's items, in order.
     pub fn items(self) -> Items<'a> {
         Items(match self.0 {
-            View::Parsed(parsed) if self.is_list() => ItemSource::Written(Siblings::within(parsed.resolved())),
+            View::Parsed(parsed) if self.is_list() => match self.table() {
+                Some((list, table)) => ItemSource::Table(list, table.in_order.iter()),
+                None => ItemSource::Written(Siblings::within(parsed.resolved())),
+            },
             View::Edited(Node(Repr::List(list))) => ItemSource::Edited(list, 0),
             _ => ItemSource::Nothing,
         })
@@ -323,6 +323,7 @@ pub struct Items<'a>(ItemSource<'a>);
 #[derive(Clone)]
 enum ItemSource<'a> {
     Written(Siblings<'a>),
+    Table(Parsed<'a>, slice::Iter<'a, i32>),
     /// With the next position.
     Edited(&'a List, usize),
     Nothing,
@@ -340,6 +341,9 @@ impl<'a> Iterator for Items<'a> {
     fn nth(&mut self, skip: usize) -> Option<Self::Item> {
         match &mut self.0 {
             ItemSource::Written(siblings) => std::iter::from_fn(|| siblings.next()).nth(skip).map(NodeRef::from),
+            ItemSource::Table(list, distances) => {
+                distances.nth(skip).map(|&distance| list.at(offset(list.index, distance)).into())
+            }
             ItemSource::Edited(list, next) => {
                 let position = next.saturating_add(skip);
                 *next = position.saturating_add(1);
