@@ -46,7 +46,10 @@ impl Reader<'_> {
     }
 
     fn regex(&mut self, text: &str) -> Option<Pattern> {
-        let pattern = self.regexes.get(text).cloned().or_else(|| Pattern::regex(text))?;
+        if let Some(known) = self.regexes.get(text) {
+            return Some(known.clone());
+        }
+        let pattern = Pattern::regex(text)?;
         if matches!(pattern, Pattern::Regex(_)) {
             self.regexes.insert(text.to_owned(), pattern.clone());
         }

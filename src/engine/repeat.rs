@@ -75,11 +75,7 @@ impl Pass<'_> {
 
     fn with_stable_spelling(&self, problem: Problem, resource: usize, first_changes: &FirstChanges<'_>) -> Problem {
         let Some((origin, at)) = problem.origin.clone().zip(problem.at.clone()) else { return problem };
-        let operations = origin.root.view();
-        let Some(operation) = operations.item_enclosing(at.view()).and_then(|position| operations.item(position))
-        else {
-            return problem;
-        };
+        let Some(operation) = origin.root.view().item_enclosing(at.view()) else { return problem };
         let first_change = first_changes.get(&(resource, operation.span()));
         let start = first_change.and_then(|(patch, _)| patch.start.and(pod_template_path(&self.originals[resource])));
         // `optional` excuses a missing path, and stops no operation from changing what it finds.

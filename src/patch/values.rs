@@ -52,7 +52,7 @@ impl<'a> Editor<'a> {
         let key = ItemKey::of(&schema, || Identity::of(self.field_name(), items.iter().copied()));
         let old_items: Vec<_> = old.into_iter().flat_map(NodeRef::items).collect();
         let mut before: Vec<_> = (0..items.len()).map(|index| old_items.get(index).copied()).collect();
-        if let Some((identity, old)) = Identity::of(self.field_name(), old_items.iter().copied()).zip(old) {
+        if let Some((identity, old)) = old.and_then(|old| Identity::of_list(self.field_name(), old)).zip(old) {
             before.fill(None);
             let pairs = counterparts(identity, old, items).into_iter().zip(&old_items);
             for (position, &item) in pairs {

@@ -13,7 +13,7 @@ const MOST_OTHER_BYTES: usize = 8 << 10;
 pub(super) fn to_show(problem: &Problem) -> Option<(&'static str, String)> {
     let (respelling, patch) = (problem.respellings.first()?, problem.origin.as_ref()?.root.view());
     let wrong = respelling.replace.view();
-    let operation = patch.item_enclosing(wrong).and_then(|position| patch.item(position));
+    let operation = patch.item_enclosing(wrong);
     // Between brackets, an item with a dash could not be pasted.
     let is_in_brackets = patch.span().is_some_and(|span| span.text().starts_with('['));
     let whole = corrected(operation.unwrap_or(patch), respelling).map(|whole| match operation {

@@ -127,11 +127,12 @@ impl Map {
     }
 
     pub fn set(&mut self, name: &str, value: Node) {
-        if let Some(own) = self.get_own_mut(name) {
-            return *own = value;
+        match self.position(name).map(|position| &mut self.entries[position]) {
+            Some(entry) if entry.role == Role::Own => return entry.value = value,
+            // An inherited value is overridden by a new entry.
+            Some(_) => _ = self.remove(name),
+            None => {}
         }
-        // An inherited value is overridden by a new entry.
-        self.remove(name);
         // Most maps are small and gain a key or two, so doubling would mostly be waste.
         if self.entries.len() < WIDE {
             self.entries.reserve_exact(1);

@@ -54,13 +54,13 @@ impl NodeRef<'_> {
         self.span().zip(other.span()).is_some_and(|(outer, inner)| outer.contains(inner))
     }
 
-    /// The position of the item of this list that [encloses](Self::encloses) `other`.
-    pub fn item_enclosing(self, other: NodeRef<'_>) -> Option<usize> {
+    /// The item of this list that [encloses](Self::encloses) `other`.
+    pub fn item_enclosing(self, other: NodeRef<'_>) -> Option<Self> {
         let inner = other.origin()?.index;
         let items_before = self.table().map_or(0, |(list, table)| {
             table.in_order.partition_point(|&distance| offset(list.index, distance) <= inner).saturating_sub(1)
         });
-        (items_before..self.len()).find(|&position| self.item(position).is_some_and(|item| item.encloses(other)))
+        self.items().skip(items_before).find(|item| item.encloses(other))
     }
 }
 
