@@ -22,7 +22,7 @@ impl Reader<'_> {
         let has_both = self.are_both_stated(entry, "patch", "path");
         let found = match (stated(entry, "patch"), stated(entry, "path")) {
             (Some(inline), None) if inline.as_str().is_none() => {
-                let numbers = if self.host == Host::Kustomize { Numbers::Respelt } else { Numbers::AsWritten };
+                let numbers = if self.host == Host::Kustomize { Numbers::Normalized } else { Numbers::AsWritten };
                 return vec![Text { origin: self.origin_of(name, inline), numbers }];
             }
             (Some(string), None) => self.in_string(string, flavour),

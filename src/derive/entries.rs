@@ -13,7 +13,7 @@ use crate::config::API_VERSION;
 use crate::field_path::IDENTITY_FIELDS;
 use crate::groups::grouped;
 use crate::problem::Secrecy;
-use crate::schema::{Place, Schemas, Table};
+use crate::schema::{SchemaCursor, Schemas, Table};
 
 struct Entry {
     targets: Vec<Fields>,
@@ -127,7 +127,7 @@ impl<'r> Entries<'r> {
 }
 
 /// A strategic patch, then the operations for what it leaves undone. Either may be missing.
-fn patch_text(place: Place<'_>, old: &Resource, new: &Resource) -> String {
+fn patch_text(place: SchemaCursor<'_>, old: &Resource, new: &Resource) -> String {
     let site = Site::root(place, Secrecy::of(new.root.view()));
     let merge = Some(strategic::patch(&site, old.root.view(), new.root.view()).fields);
     let merge = merge.filter(|merge| !merge.view().is_empty());

@@ -5,14 +5,14 @@ use krm_fn::yaml::{Node, NodeRef};
 
 use crate::patch::{Body, Budget, Editor, ItemKey, Options, PatchType, Setting, Verdict};
 use crate::problem::{Fault, Problem, Secrecy, ValueFault};
-use crate::schema::{Identity, Place};
+use crate::schema::{Identity, SchemaCursor};
 
 const ITEM: &str = "*";
 
 #[derive(Clone)]
 pub(super) struct Site<'a> {
     keys: Vec<&'a str>,
-    pub place: Place<'a>,
+    pub place: SchemaCursor<'a>,
     secrecy: Secrecy,
     pub medium: Medium,
 }
@@ -26,11 +26,11 @@ pub(super) enum Medium {
 }
 
 impl<'a> Site<'a> {
-    pub fn root(place: Place<'a>, secrecy: Secrecy) -> Self {
+    pub fn root(place: SchemaCursor<'a>, secrecy: Secrecy) -> Self {
         Self { keys: Vec::new(), place, secrecy, medium: Medium::Resource }
     }
 
-    fn step(&self, key: &'a str, place: Place<'a>) -> Self {
+    fn step(&self, key: &'a str, place: SchemaCursor<'a>) -> Self {
         Self { keys: [self.keys.as_slice(), &[key]].concat(), place, ..*self }
     }
 
@@ -47,7 +47,7 @@ impl<'a> Site<'a> {
 
     /// The root of the document that the string here holds.
     pub fn document(&self) -> Self {
-        Self { place: Place::UNKNOWN, medium: Medium::Text, ..self.clone() }
+        Self { place: SchemaCursor::UNKNOWN, medium: Medium::Text, ..self.clone() }
     }
 
     pub fn depth(&self) -> usize {

@@ -36,9 +36,9 @@ impl Pass<'_> {
             subject.resource.record_earlier_id(earlier.borrowed());
             subject.renamed_from.push(earlier);
             self.index.note_rename(subject, resource);
-            self.fates[resource].renamed_by = Some(patch as u32);
+            self.states[resource].renamed_by = Some(patch as u32);
         } else if subject.resource.api_version().group != self.originals[resource].api_version().group {
-            self.fates[resource].renamed_by = Some(patch as u32);
+            self.states[resource].renamed_by = Some(patch as u32);
         }
         None
     }
@@ -58,7 +58,7 @@ impl Pass<'_> {
 
     /// Two resources that came with one identity are not this run's doing, and are left to the orchestrator.
     pub(super) fn check_identities(&mut self) {
-        if self.fates.iter().all(|fate| fate.renamed_by.is_none()) {
+        if self.states.iter().all(|fate| fate.renamed_by.is_none()) {
             return;
         }
         let mut first_of = HashMap::default();
@@ -70,7 +70,7 @@ impl Pass<'_> {
                 .entry((subject.resource.api_version().group, id.kind, id.namespace, id.name))
                 .or_insert(resource);
             if let Some(patch) =
-                self.fates[resource].renamed_by.max(self.fates[other].renamed_by).filter(|_| other != resource)
+                self.states[resource].renamed_by.max(self.states[other].renamed_by).filter(|_| other != resource)
             {
                 let origin = &self.plan.patches[patch as usize].origin;
                 let problem = Problem::new(TargetFault::DuplicateIdentity { id: subject.resource.id() })

@@ -11,7 +11,7 @@ use super::{Application, Outcome, Run, Selected};
 use crate::config::{Document, Patch, Plan, Selection};
 use crate::patch::{Body, Budget, Editor, Findings, Renaming, Setting, Verdict};
 use crate::problem::{Problem, Secrecy};
-use crate::schema::{Place, Schemas};
+use crate::schema::{SchemaCursor, Schemas};
 use crate::target::{Header, Index, OwnedId, Role, Subject, pod_template_path};
 
 /// Keeps the search for the nearest names from taking quadratic time where many targets match nothing.
@@ -19,7 +19,7 @@ const MOST_COMPARISONS: usize = 50_000;
 
 /// What has happened to a resource, beyond its data.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Fate {
+pub(super) struct ResourceState {
     pub is_deleted: bool,
     pub items_moved: bool,
     /// The last patch that changed which resource it is.
@@ -31,7 +31,7 @@ pub(super) struct Pass<'p> {
     pub host: Host,
     pub originals: Vec<Resource>,
     pub subjects: Vec<Subject>,
-    pub fates: Vec<Fate>,
+    pub states: Vec<ResourceState>,
     pub index: Index,
     pub log: Vec<Application>,
     pub problems: Problems,
@@ -49,7 +49,7 @@ impl<'p> Pass<'p> {
             plan,
             host,
             subjects: resources.iter().map(|resource| plan.subject_of(resource)).collect(),
-            fates: vec![Fate::default(); resources.len()],
+            states: vec![ResourceState::default(); resources.len()],
             index: Index::default(),
             log: Vec::new(),
             problems: Problems::starting_with(&plan.problems),
@@ -115,7 +115,7 @@ impl<'p> Pass<'p> {
                 Application { patch: number, resource, verdict, events: findings.events.into() },
                 findings.problems,
             );
-            self.fates[resource].items_moved |= findings.items_moved;
+            self.states[resource].items_moved |= findings.items_moved;
             if documents.iter().any(|document| document.secrecy == Secrecy::Secret) {
                 self.problems.note_secret_in(resource);
             }
@@ -135,7 +135,7 @@ impl<'p> Pass<'p> {
         let subject = &mut self.subjects[resource];
         let root_place = self.schemas.root(&subject.resource, &self.originals);
         let (start, start_place) = match patch.start.and_then(|_| pod_template_path(&subject.resource)) {
-            Some(keys) => (keys, Place::pod_template()),
+            Some(keys) => (keys, SchemaCursor::pod_template()),
             None => ([].as_slice(), root_place),
         };
         let keys =
@@ -172,7 +172,7 @@ impl<'p> Pass<'p> {
     fn record(&mut self, application: Application, problems: Vec<Problem>) {
         let resource = application.resource;
         if application.verdict == Verdict::Deleted {
-            self.fates[resource].is_deleted = true;
+            self.states[resource].is_deleted = true;
             self.subjects[resource].role = Role::Bystander;
         }
         for event in application.events.iter().filter(|event| event.is_change()) {
@@ -189,7 +189,7 @@ impl<'p> Pass<'p> {
         }
         let host = self.host;
         drop(self.index);
-        let outcome = |((Subject { mut resource, .. }, before), fate): ((Subject, Resource), Fate)| {
+        let outcome = |((Subject { mut resource, .. }, before), fate): ((Subject, Resource), ResourceState)| {
             // Changes that cancel out leave the text as it was.
             if resource.root == before.root {
                 resource.root = before.root.clone();
@@ -201,7 +201,7 @@ impl<'p> Pass<'p> {
             Outcome { before, after: (!fate.is_deleted).then_some(resource) }
         };
         // With the subjects first, the outcomes are built in their memory.
-        let outcomes = self.subjects.into_iter().zip(self.originals).zip(self.fates).map(outcome).collect();
+        let outcomes = self.subjects.into_iter().zip(self.originals).zip(self.states).map(outcome).collect();
         Run {
             outcomes,
             log: self.log,

@@ -22,7 +22,7 @@ impl Pass<'_> {
         if !self.log.iter().flat_map(|application| &application.events).any(Event::is_change) {
             return;
         }
-        let kept: Vec<_> = (0..self.subjects.len()).filter(|&resource| !self.fates[resource].is_deleted).collect();
+        let kept: Vec<_> = (0..self.subjects.len()).filter(|&resource| !self.states[resource].is_deleted).collect();
         let mut again = Pass::new(
             self.plan,
             kept.iter().map(|&resource| self.subjects[resource].resource.clone()).collect(),
@@ -84,7 +84,7 @@ impl Pass<'_> {
         match stable_spelling(operation, first_change.map(|(_, event)| &event.path), start.map_or(0, <[_]>::len))
             .filter(helps)
         {
-            Some(stable) => problem.respelt(operation, stable),
+            Some(stable) => problem.suggest(operation, stable),
             None => problem,
         }
     }
@@ -97,7 +97,7 @@ fn failures(again: &Run) -> Vec<Finding> {
     let finding = |error: &Problem| {
         let resource = error.resources.first().and_then(|first| places.get(&first.root.view().span()).copied());
         let fault = RunFault::NotRepeatable { fails: true }.into();
-        (resource, Problem { fault, resources: Vec::new(), respellings: Vec::new(), ..error.clone() })
+        (resource, Problem { fault, resources: Vec::new(), suggestions: Vec::new(), ..error.clone() })
     };
     again.problems.iter().filter(|problem| problem.is_error()).map(finding).collect()
 }

@@ -13,14 +13,14 @@ use super::pairing;
 use super::protected::Removal;
 use crate::field_path::FieldPath;
 use crate::problem::{Fault, Problem};
-use crate::schema::{DeclaredKey, KeyOrigin, ListSchema, Place};
+use crate::schema::{DeclaredKey, KeySource, ListSchema, SchemaCursor};
 
 /// Whether a patch's numbers are still spelt as their author wrote them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Numbers {
     AsWritten,
     /// kustomize sends inline YAML through JSON, where `0027` becomes `23`.
-    Respelt,
+    Normalized,
 }
 
 /// What holds while one patch is applied to one resource.
@@ -31,7 +31,7 @@ pub(crate) struct Setting<'a> {
     pub merge_keys: Vec<(&'a MergeKey, &'a Cell<bool>)>,
     /// The keys that lead to where the patch starts.
     pub start: &'a [&'a str],
-    pub root_place: Place<'a>,
+    pub root_place: SchemaCursor<'a>,
 }
 
 #[derive(Default)]
@@ -201,7 +201,7 @@ impl<'a> Editor<'a> {
     /// How the list at the current place merges: by the user's word, else by the schemas'.
     pub(super) fn list_schema<'n>(
         &self,
-        place: Place<'a>,
+        place: SchemaCursor<'a>,
         base: Option<NodeRef<'n>>,
         patch: &[NodeRef<'n>],
     ) -> ListSchema<'a> {
@@ -215,14 +215,14 @@ impl<'a> Editor<'a> {
             && is_lone_and_nameless(&mut base.into_iter().flat_map(NodeRef::items))
             && is_lone_and_nameless(&mut patch.iter().copied())
         {
-            schema.key = Some((DeclaredKey::LoneContainer, KeyOrigin::Shape));
+            schema.key = Some((DeclaredKey::LoneContainer, KeySource::Shape));
         }
         let is_for_this_list =
             |key: &MergeKey| key.is_for(&self.path, self.setting.start.len()) || key.is_for(&self.path, 0);
         match self.setting.merge_keys.iter().find(|(key, _)| is_for_this_list(key)) {
             Some((key, is_used)) => {
                 is_used.set(true);
-                ListSchema { key: Some((DeclaredKey::Fields(&key.keys), KeyOrigin::User)), ..schema }
+                ListSchema { key: Some((DeclaredKey::Fields(&key.keys), KeySource::User)), ..schema }
             }
             None => schema,
         }

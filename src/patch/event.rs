@@ -3,7 +3,7 @@
 use krm_fn::yaml::Node;
 
 use crate::field_path::FieldPath;
-use crate::schema::KeyOrigin;
+use crate::schema::KeySource;
 
 /// One thing that a patch did to a resource.
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ pub(crate) enum EventKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum ListBasis {
     /// By these fields or, with none, by the items' values.
-    Key(Box<[String]>, KeyOrigin),
+    Key(Box<[String]>, KeySource),
     /// By these parts of the items' identity, since the patch said to merge.
     Identity(&'static [&'static str]),
     /// The patch said to add what is not there yet.

@@ -5,11 +5,11 @@ use krm_fn::yaml::NodeRef;
 
 use super::item_key::ItemKey;
 use super::pairing::counterparts;
-use crate::problem::Named;
+use crate::problem::TruncatedList;
 use crate::schema::Identity;
 
 /// What `old`, the value under `field`, has and `new` lacks.
-pub(super) fn lost(old: NodeRef<'_>, new: NodeRef<'_>, field: &str) -> Named {
+pub(super) fn lost(old: NodeRef<'_>, new: NodeRef<'_>, field: &str) -> TruncatedList {
     let mut search = Search::default();
     if old.is_list() && Identity::of_list(field, old).is_none() {
         search.in_plain_list(old, new);
@@ -37,7 +37,7 @@ pub(super) fn shrinks(old: NodeRef<'_>, new: NodeRef<'_>) -> bool {
 struct Search {
     /// As `limits.cpu` or `[name=api].route`.
     path: String,
-    lost: Named,
+    lost: TruncatedList,
 }
 
 impl Search {

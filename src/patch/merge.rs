@@ -4,11 +4,11 @@ use krm_fn::yaml::{Node, NodeRef};
 
 use super::editor::Editor;
 use super::protected::Removal;
-use crate::schema::Place;
+use crate::schema::SchemaCursor;
 
 impl<'a> Editor<'a> {
     /// Merges `patch` into `map`. Both are maps.
-    pub(super) fn merge_patch(&mut self, map: &mut Node, patch: NodeRef<'_>, place: Place<'a>) {
+    pub(super) fn merge_patch(&mut self, map: &mut Node, patch: NodeRef<'_>, place: SchemaCursor<'a>) {
         for (key, value) in patch.fields() {
             if self.is_fixed(key) {
                 continue;

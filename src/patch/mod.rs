@@ -29,7 +29,7 @@ pub(crate) use options::{OPTIONS, Options, PatchType};
 pub(crate) use protected::own_data;
 
 use crate::problem::{PatchFault, Problem};
-use crate::schema::Place;
+use crate::schema::SchemaCursor;
 
 /// One document of a patch, checked and ready to apply.
 #[derive(Debug)]
@@ -69,7 +69,7 @@ impl Body {
             // One operation without its dash would otherwise be merged in as three fields.
             (None, Kind::Map) if document.get("op").is_some() && document.get("path").is_some() => {
                 let fault = PatchFault::NotAPatch { found: Kind::Map, wanted: Some(Kind::List) };
-                problems.push(Problem::new(fault).at(document).respelt(document, Node::list_of([document])));
+                problems.push(Problem::new(fault).at(document).suggest(document, Node::list_of([document])));
                 None
             }
             (None | Some(PatchType::Strategic), Kind::Map) => {
@@ -85,7 +85,7 @@ impl Body {
     }
 
     /// Applies the patch to `node`, which stands at `place`.
-    pub fn apply<'a>(&self, editor: &mut Editor<'a>, node: &mut Node, place: Place<'a>) -> Verdict {
+    pub fn apply<'a>(&self, editor: &mut Editor<'a>, node: &mut Node, place: SchemaCursor<'a>) -> Verdict {
         editor.protects_header = !matches!(self, Self::Json(_));
         match self {
             Self::Strategic(patch) => editor.merge_value(node, patch.view(), place, strategic::Mode::PLAIN),

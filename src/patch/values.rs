@@ -9,11 +9,11 @@ use super::pairing::counterparts;
 use super::with_key_renamed;
 use crate::nearest::near_miss;
 use crate::problem::{Fault, MergeFault, Misspelling, Problem, ValueFault};
-use crate::schema::{Expected, Identity, KindClass, Place};
+use crate::schema::{Expected, Identity, KindClass, SchemaCursor};
 
 impl<'a> Editor<'a> {
     /// `value` as it is to be written at the current place, over `old`. Nulls and `$` keys in it are data.
-    pub(super) fn conform(&mut self, value: NodeRef<'_>, place: Place<'a>, old: Option<NodeRef<'_>>) -> Node {
+    pub(super) fn conform(&mut self, value: NodeRef<'_>, place: SchemaCursor<'a>, old: Option<NodeRef<'_>>) -> Node {
         self.check_kind(value, place);
         let mut result = value.to_node();
         match value.kind() {
@@ -45,7 +45,7 @@ impl<'a> Editor<'a> {
     pub(super) fn conform_items(
         &mut self,
         items: &[NodeRef<'_>],
-        place: Place<'a>,
+        place: SchemaCursor<'a>,
         old: Option<NodeRef<'_>>,
     ) -> Vec<Node> {
         let schema = place.list(self.field_name(), None, items.iter().copied());
@@ -69,7 +69,7 @@ impl<'a> Editor<'a> {
         items.iter().enumerate().map(conform).collect()
     }
 
-    fn respell(&mut self, value: NodeRef<'_>, place: Place<'a>, old: Option<NodeRef<'_>>) -> Option<Node> {
+    fn respell(&mut self, value: NodeRef<'_>, place: SchemaCursor<'a>, old: Option<NodeRef<'_>>) -> Option<Node> {
         let expected = place.expected().filter(|&expected| expected != Expected::Anything);
         let old_string = old.and_then(NodeRef::as_str);
         let as_string = || Node::from(value.text());
@@ -82,15 +82,15 @@ impl<'a> Editor<'a> {
                 (Some(Expected::Boolean), _) | (None, Some(Kind::Bool)) => Some(as_bool),
                 _ => {
                     let problem = self.problem(ValueFault::AmbiguousBool { word: value.to_node() }, value);
-                    self.raise(problem.respelt(value, as_bool).respelt(value, as_string()));
+                    self.raise(problem.suggest(value, as_bool).suggest(value, as_string()));
                     None
                 }
             };
         }
-        let is_respelt = self.numbers == Numbers::Respelt;
+        let is_respelt = self.numbers == Numbers::Normalized;
         match (value.kind(), expected) {
             (Kind::Number, Some(Expected::String)) if is_respelt => {
-                self.report(ValueFault::RespeltNumber, value);
+                self.report(ValueFault::NormalizedNumber, value);
                 None
             }
             (Kind::Number | Kind::Bool, Some(Expected::String)) => Some(as_string()),
@@ -99,7 +99,7 @@ impl<'a> Editor<'a> {
                 if is_respelt
                     && (old.contains('.') || value.text().contains('.') || (old.len() > 1 && old.starts_with('0')))
                 {
-                    self.report(ValueFault::NumberMayBeRespelt, value);
+                    self.report(ValueFault::NumberMayBeNormalized, value);
                 }
                 (value.as_number().as_deref() != Some(value.text())).then(as_string)
             }
@@ -112,7 +112,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Checks a value of the patch against the built-in type of its place.
-    pub(super) fn check_kind(&mut self, value: NodeRef<'_>, place: Place<'a>) {
+    pub(super) fn check_kind(&mut self, value: NodeRef<'_>, place: SchemaCursor<'a>) {
         let wanted = match place.expected().filter(|_| place.is_built_in()) {
             Some(Expected::String) => Kind::String,
             Some(Expected::Map) => Kind::Map,
@@ -121,11 +121,11 @@ impl<'a> Editor<'a> {
         };
         match value.kind() {
             found @ (Kind::Map | Kind::List) if wanted == Kind::String => {
-                self.raise(self.problem(ValueFault::StringWanted { found }, value).respelt(value, as_text(value)));
+                self.raise(self.problem(ValueFault::StringWanted { found }, value).suggest(value, as_text(value)));
             }
             found if wanted != Kind::String && found != wanted && found != Kind::Null => {
                 let problem = self.problem(ValueFault::SchemaMismatch { wanted, found }, value);
-                self.raise(if wanted == Kind::List { problem.respelt(value, Node::list_of([value])) } else { problem });
+                self.raise(if wanted == Kind::List { problem.suggest(value, Node::list_of([value])) } else { problem });
             }
             _ => {}
         }
@@ -136,7 +136,7 @@ impl<'a> Editor<'a> {
         &mut self,
         patch: NodeRef<'_>,
         key: &str,
-        place: Place<'a>,
+        place: SchemaCursor<'a>,
         old: Option<NodeRef<'_>>,
     ) {
         let Some(problem) = self.unknown_field(key, place, old) else { return };
@@ -146,19 +146,24 @@ impl<'a> Editor<'a> {
                 if patch.get(meant).is_none() =>
             {
                 let corrected = with_key_renamed(patch, key, meant);
-                problem.respelt(patch, corrected)
+                problem.suggest(patch, corrected)
             }
             Fault::Value(ValueFault::MisspeltField { meant: Misspelling::BelongsAt(path), .. }) => {
                 let corrected =
                     path.strip_prefix(self.path.as_str()).and_then(|below| with_key_moved(patch, key, below));
-                problem.perhaps_respelt(patch, corrected)
+                problem.maybe_suggest(patch, corrected)
             }
             _ => problem,
         });
     }
 
     /// What is wrong with writing `key` into the map at the current place, if its built-in type has no such field.
-    pub(super) fn unknown_field(&mut self, key: &str, place: Place<'a>, old: Option<NodeRef<'_>>) -> Option<Problem> {
+    pub(super) fn unknown_field(
+        &mut self,
+        key: &str,
+        place: SchemaCursor<'a>,
+        old: Option<NodeRef<'_>>,
+    ) -> Option<Problem> {
         if !place.is_built_in() || place.field(key).expected().is_some() {
             return None;
         }
@@ -167,7 +172,8 @@ impl<'a> Editor<'a> {
         let elsewhere = || {
             let inside = place.find_field(key).map(|rest| format!("{}{rest}", self.path));
             let start = || self.setting.start.iter().map(|key| format!("/{key}")).collect::<String>();
-            let in_template = || Place::pod_template().find_field(key).filter(|_| !self.setting.start.is_empty());
+            let in_template =
+                || SchemaCursor::pod_template().find_field(key).filter(|_| !self.setting.start.is_empty());
             let in_kind =
                 || in_template().map(|rest| start() + &rest).or_else(|| self.setting.root_place.find_field(key));
             inside.or_else(|| in_kind().filter(|_| place.class == KindClass::BuiltIn)).map(Misspelling::BelongsAt)
@@ -185,7 +191,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Notes a null under `key` that finds nothing to remove. In Helm values it was probably meant to cancel a default.
-    pub(super) fn check_idle_null(&mut self, key: &str, null: NodeRef<'_>, place: Place<'a>) {
+    pub(super) fn check_idle_null(&mut self, key: &str, null: NodeRef<'_>, place: SchemaCursor<'a>) {
         if place.class != KindClass::BuiltIn && !place.is_built_in() && null.is_null() {
             self.at_step(key, |editor| editor.report(MergeFault::NullRemovesNothing, null));
         }

@@ -33,14 +33,14 @@ pub struct Problem {
     /// The field of the resource.
     pub path: FieldPath,
     /// Ways to correct the patch, best first.
-    pub respellings: Vec<Respelling>,
+    pub suggestions: Vec<Suggestion>,
     /// Whether the patch or a resource may hold a Secret's values.
     pub secrecy: Secrecy,
 }
 
 /// A correction: one node of a patch, and what to write in its place.
 #[derive(Clone, Debug)]
-pub struct Respelling {
+pub struct Suggestion {
     /// A node of the patch as it was read.
     pub replace: Node,
     /// What to write.
@@ -58,7 +58,7 @@ impl Problem {
             at: None,
             resources: Vec::new(),
             path: FieldPath::default(),
-            respellings: Vec::new(),
+            suggestions: Vec::new(),
             secrecy: Secrecy::Open,
         }
     }
@@ -86,13 +86,13 @@ impl Problem {
     }
 
     /// Offers a correction.
-    pub(crate) fn respelt(self, replace: NodeRef<'_>, with: Node) -> Self {
-        self.perhaps_respelt(replace, Some(with))
+    pub(crate) fn suggest(self, replace: NodeRef<'_>, with: Node) -> Self {
+        self.maybe_suggest(replace, Some(with))
     }
 
     /// Offers a correction, if there is one.
-    pub(crate) fn perhaps_respelt(mut self, replace: NodeRef<'_>, with: Option<impl Into<Node>>) -> Self {
-        self.respellings.extend(with.map(|with| Respelling { replace: replace.to_node(), with: with.into() }));
+    pub(crate) fn maybe_suggest(mut self, replace: NodeRef<'_>, with: Option<impl Into<Node>>) -> Self {
+        self.suggestions.extend(with.map(|with| Suggestion { replace: replace.to_node(), with: with.into() }));
         self
     }
 }
@@ -103,7 +103,7 @@ impl<F: Into<Fault>> From<F> for Problem {
     }
 }
 
-impl Respelling {
+impl Suggestion {
     /// Makes the correction in `root`, a document that holds the node to replace. Returns whether it does.
     pub fn apply(&self, root: &mut Node) -> bool {
         let Some(wanted) = self.replace.view().span() else { return false };

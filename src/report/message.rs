@@ -9,7 +9,7 @@ use super::quote::{list, printable};
 use super::veil::Veil;
 use super::words::{self, Words};
 use super::{Colours, correction, excerpt};
-use crate::problem::{Lines, Named, Origin, Problem};
+use crate::problem::{Lines, Origin, Problem, TruncatedList};
 
 /// The whole message, ending in a newline.
 pub fn message(problem: &Problem, colours: Colours) -> String {
@@ -40,7 +40,7 @@ pub fn message(problem: &Problem, colours: Colours) -> String {
 pub(super) fn place(problem: &Problem, veil: Veil) -> Option<String> {
     let text = problem.origin.as_deref().map(|origin| title_at(origin, problem.at.as_ref().map(Node::view)));
     let first = problem.resources.iter().take(3).map(|resource| resource.id().to_string()).collect();
-    let resources = Named { first, count: problem.resources.len() };
+    let resources = TruncatedList { first, count: problem.resources.len() };
     let resources = (resources.count > 0)
         .then(|| format!("{}{}", if text.is_some() { "on " } else { "" }, list(&resources, str::to_owned)));
     let path = Some(veil.path()).filter(|path| !path.is_empty()).map(|path| format!("at {path}"));

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::problem::Named;
+use crate::problem::TruncatedList;
 
 const LONGEST_QUOTE: usize = 120;
 
@@ -29,7 +29,7 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 /// As `a, b and 3 more`.
-pub(super) fn list(named: &Named, show: impl Fn(&str) -> String) -> String {
+pub(super) fn list(named: &TruncatedList, show: impl Fn(&str) -> String) -> String {
     let mut shown: Vec<_> = named.first.iter().map(|name| show(name)).collect();
     shown.extend((named.count > shown.len()).then(|| format!("{} more", named.count - named.first.len())));
     match shown.split_last() {

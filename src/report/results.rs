@@ -12,7 +12,7 @@ use crate::engine::{Application, Run};
 use crate::groups::grouped;
 use crate::patch::{Event, EventKind, ListBasis, Verdict};
 use crate::problem::{Problem, Secrecy};
-use crate::schema::KeyOrigin;
+use crate::schema::KeySource;
 
 /// Where a patch does the same to more resources than this, they share one result.
 const MOST_LISTED_APART: usize = 8;
@@ -78,7 +78,7 @@ fn describe(application: &Application, secrecy: impl Fn() -> Secrecy) -> String 
     }
     let mut text = String::new();
     let is_told = |event: &&Event| {
-        event.is_change() || matches!(event.kind, EventKind::ListMet(ListBasis::Key(_, KeyOrigin::Shape)))
+        event.is_change() || matches!(event.kind, EventKind::ListMet(ListBasis::Key(_, KeySource::Shape)))
     };
     for event in application.events.iter().filter(is_told) {
         let path = shown_path(&event.path, &secrecy);

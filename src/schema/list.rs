@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use krm_fn::yaml::NodeRef;
 
-use super::place::{KeyOrigin, KindClass, Layer, Place};
+use super::cursor::{KeySource, KindClass, Layer, SchemaCursor};
 use super::shapes;
 use super::table::{ListRule, Type};
 
@@ -26,12 +26,12 @@ pub(crate) enum Placement {
 }
 
 pub(crate) struct ListSchema<'a> {
-    pub key: Option<(DeclaredKey<'a>, KeyOrigin)>,
-    pub items: Place<'a>,
+    pub key: Option<(DeclaredKey<'a>, KeySource)>,
+    pub items: SchemaCursor<'a>,
     pub placement: Placement,
 }
 
-impl<'a> Place<'a> {
+impl<'a> SchemaCursor<'a> {
     /// How the list here, under the key `field`, merges, given the items that it has and those that a patch brings.
     pub fn list<'n>(
         self,
@@ -40,11 +40,11 @@ impl<'a> Place<'a> {
         patch: impl Iterator<Item = NodeRef<'n>> + Clone,
     ) -> ListSchema<'a> {
         let declared = self.declared_key();
-        let by_own_strategy = self.class == KindClass::BuiltIn && matches!(declared, Some((_, KeyOrigin::BuiltIn)));
+        let by_own_strategy = self.class == KindClass::BuiltIn && matches!(declared, Some((_, KeySource::BuiltIn)));
         let goes_first = by_own_strategy || shapes::name_ends_in(field, "initcontainers");
         let placement = if goes_first { Placement::First } else { Placement::Last };
         let by_schema = ListSchema { key: declared, items: self.step(Layer::item), placement };
-        if by_schema.items.first().is_some_and(|layer| matches!(layer.origin, KeyOrigin::BuiltIn | KeyOrigin::Shape)) {
+        if by_schema.items.first().is_some_and(|layer| matches!(layer.origin, KeySource::BuiltIn | KeySource::Shape)) {
             return by_schema;
         }
         let all = AllItems { base, patch };
@@ -54,7 +54,7 @@ impl<'a> Place<'a> {
                 && base.is_none_or(|base| base.len() <= 1)
                 && all.patch.clone().map(|item| item.get("name")).eq([None]);
             let key = match declared {
-                _ if is_lone => Some((DeclaredKey::LoneContainer, KeyOrigin::Shape)),
+                _ if is_lone => Some((DeclaredKey::LoneContainer, KeySource::Shape)),
                 Some((key, _)) => declared.filter(|_| shape_key.is_some_and(|(shape_key, _)| shape_key == key)),
                 None => shape_key.filter(|(key, _)| key.is_held_by(&all)),
             };
@@ -71,7 +71,7 @@ impl<'a> Place<'a> {
         as_containers.unwrap_or(by_schema)
     }
 
-    fn declared_key(self) -> Option<(DeclaredKey<'a>, KeyOrigin)> {
+    fn declared_key(self) -> Option<(DeclaredKey<'a>, KeySource)> {
         self.layers.into_iter().flatten().find_map(|layer| match layer.of {
             Type::List(_, ListRule::Keys(keys)) => Some((DeclaredKey::Fields(keys), layer.origin)),
             Type::List(_, ListRule::Set) => Some((DeclaredKey::Set, layer.origin)),
@@ -81,7 +81,7 @@ impl<'a> Place<'a> {
 
     /// The built-in list that a list under this key may be a copy of.
     fn shape_named(self, field: &str) -> Option<Self> {
-        shapes::model_for(field).map(|model| Self::bundled_field(model, KeyOrigin::Shape, self.class))
+        shapes::model_for(field).map(|model| Self::bundled_field(model, KeySource::Shape, self.class))
     }
 
     /// Whether each item is a map of only the fields that this list's items have, and directives.

@@ -1,14 +1,14 @@
 //! Answers one question: how does the value at this place merge?
 //!
 //! The answer comes from the bundled table (built-in kinds and popular CRDs), from the user's CRDs and OpenAPI files,
-//! and from Kubernetes shapes where there is no schema. A `Place` walks all of them at once.
+//! and from Kubernetes shapes where there is no schema. A `SchemaCursor` walks all of them at once.
 
 mod bundled;
+mod cursor;
 mod facts;
 mod identity;
 mod list;
 mod openapi;
-mod place;
 mod shapes;
 mod table;
 
@@ -18,10 +18,10 @@ use foldhash::HashMap;
 use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
+pub(crate) use cursor::{Alternatives, Expected, KeySource, KindClass, SchemaCursor};
 pub(crate) use facts::{ROLLING_UPDATE, STRATEGIES_WITHOUT_ROLLING_UPDATE, default_of_key};
 pub(crate) use identity::{Identity, part_of};
 pub(crate) use list::{DeclaredKey, ListSchema, Placement};
-pub(crate) use place::{Alternatives, Expected, KeyOrigin, KindClass, Place};
 pub use table::{Dialect, KindName, Table};
 
 /// As it is written, and as a table.
@@ -40,9 +40,9 @@ impl<'a> Schemas<'a> {
     }
 
     /// The place at the root of a resource. `items` is the run's input, and so the same each time.
-    pub fn root(&self, resource: &Resource, items: &[Resource]) -> Place<'_> {
+    pub fn root(&self, resource: &Resource, items: &[Resource]) -> SchemaCursor<'_> {
         let (api, kind) = (resource.api_version(), resource.kind());
-        Place::of_built_in_kind(api, kind).unwrap_or_else(|| {
+        SchemaCursor::of_built_in_kind(api, kind).unwrap_or_else(|| {
             let by_kind = |item: &Resource| {
                 let (group, kind) = openapi::defined_kind(item.root.view())?;
                 Some(((group.to_owned(), kind.to_owned()), (item.root.clone(), OnceCell::new())))
@@ -55,7 +55,7 @@ impl<'a> Schemas<'a> {
                     table
                 })
             });
-            Place::of_custom_kind(api, kind, [crd, Some(self.configured)])
+            SchemaCursor::of_custom_kind(api, kind, [crd, Some(self.configured)])
         })
     }
 }

@@ -78,7 +78,7 @@ impl<'p> Pinning<'p> {
                 return Err(Refusal(vec![Problem::new(MigrationFault::CannotPin), self.relocated(refusal)]));
             };
             let pinned = Problem::new(MigrationFault::Pinned(Gap::Refused(refusal.fault.clone().into()), pin));
-            pins.push(Problem { fault: pinned.fault, severity: pinned.severity, respellings: Vec::new(), ..refusal });
+            pins.push(Problem { fault: pinned.fault, severity: pinned.severity, suggestions: Vec::new(), ..refusal });
             trial = new;
         }
         Ok(trial)

@@ -7,7 +7,7 @@ use krm_fn::yaml::{Node, NodeRef};
 use super::edit::{Change, Edit, descent};
 use crate::config::Document;
 use crate::migrate::compare::{Mismatch, Step, path_of};
-use crate::problem::{Fault, JsonFault, MergeFault, Pin, Problem, Respelling, TargetFault, ValueFault};
+use crate::problem::{Fault, JsonFault, MergeFault, Pin, Problem, Suggestion, TargetFault, ValueFault};
 
 /// Groups of edits that may lift a refusal. A later group is for when none of an earlier one does.
 ///
@@ -17,13 +17,13 @@ pub(super) fn for_refusal(problem: &Problem, today: Option<&Resource>) -> Vec<Ve
         return Vec::new();
     };
     let option = |name| Edit { entry, change: Change::SetOption(name), pin: Pin::Saying(format!("{name}: true")) };
-    let respell = |respelling: &Respelling, pin| Edit {
+    let respell = |suggestion: &Suggestion, pin| Edit {
         entry,
-        change: Change::Write(respelling.replace.clone(), respelling.with.clone()),
+        change: Change::Write(suggestion.replace.clone(), suggestion.with.clone()),
         pin,
     };
     let overwrite = |words: &str| {
-        let replacing = problem.respellings.last().map(|last| respell(last, Pin::Saying(words.to_owned())));
+        let replacing = problem.suggestions.last().map(|last| respell(last, Pin::Saying(words.to_owned())));
         vec![Vec::from_iter(replacing), vec![option("allowOverwrite")]]
     };
     match &problem.fault {
@@ -36,7 +36,7 @@ pub(super) fn for_refusal(problem: &Problem, today: Option<&Resource>) -> Vec<Ve
     }
     let root = origin.root.view();
     let mut around: Vec<_> = problem.at.iter().flat_map(|at| descent(root, at.view())).map(|(_, node)| node).collect();
-    let mut edits: Vec<_> = problem.respellings.iter().map(|respelling| respell(respelling, Pin::Respelt)).collect();
+    let mut edits: Vec<_> = problem.suggestions.iter().map(|suggestion| respell(suggestion, Pin::Respelt)).collect();
     if root.is_list() {
         around.truncate(1);
         edits.extend(around.first().zip(today).and_then(|(&operation, today)| by_name(entry, operation, today)));
@@ -61,8 +61,8 @@ pub(super) fn for_mismatch(
     let root = document.origin.root.view();
     let mut edits = Vec::new();
     for (depth, node) in parts_on_the_way(root, &mismatch.steps) {
-        let respelling = mismatch.today.as_ref().filter(|_| depth == mismatch.steps.len());
-        if let Some(today) = respelling.filter(|today| is_respelling(node, today.view())) {
+        let suggestion = mismatch.today.as_ref().filter(|_| depth == mismatch.steps.len());
+        if let Some(today) = suggestion.filter(|today| is_respelling(node, today.view())) {
             edits.push(Edit { entry, change: Change::Write(node.to_node(), today.clone()), pin: Pin::Respelt });
         } else if node.is_list() && root.is_map() && node.items().all(|item| item.get("$patch").is_none()) {
             let mut replacing = node.to_node();

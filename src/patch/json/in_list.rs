@@ -8,11 +8,11 @@ use super::selector::Selector;
 use super::walk::{Outcome, Stop, Task, Walk};
 use crate::patch::finder::{Finder, Found, positions_of};
 use crate::patch::item_key::ItemKey;
-use crate::problem::{JsonFault, Named, OperationFault, PatchFault};
-use crate::schema::{DeclaredKey, Identity, ListSchema, Place};
+use crate::problem::{JsonFault, OperationFault, PatchFault, TruncatedList};
+use crate::schema::{DeclaredKey, Identity, ListSchema, SchemaCursor};
 
 impl<'a> Walk<'_, 'a> {
-    pub(super) fn in_list(&mut self, index: usize, list: &mut Node, place: Place<'a>) -> Outcome {
+    pub(super) fn in_list(&mut self, index: usize, list: &mut Node, place: SchemaCursor<'a>) -> Outcome {
         let (text, is_last) = (self.pointer.steps[index].as_str(), self.is_last(index));
         let written = self.task.written().filter(|_| is_last).cloned();
         // What is merged into an item need not hold the item's key.
@@ -48,8 +48,13 @@ impl<'a> Walk<'_, 'a> {
                 None => {
                     let item = selector.smallest_item().filter(|_| makes_parent);
                     // Where a missing item is fine, nobody reads the message.
-                    let present =
-                        || if self.operation.optional { Named::default() } else { selector.seen_among(list.view()) };
+                    let present = || {
+                        if self.operation.optional {
+                            TruncatedList::default()
+                        } else {
+                            selector.seen_among(list.view())
+                        }
+                    };
                     let item = item.ok_or_else(|| {
                         self.missing(JsonFault::SelectorFitsNothing { step: text.to_owned(), present: present() })
                     })?;
@@ -152,13 +157,13 @@ impl<'a> Walk<'_, 'a> {
             let mut merge = self.operation.with("op", "merge");
             merge.set("path", self.pointer.ending_in(self.pointer.steps.len().saturating_sub(1), [item]));
             merge.remove("after");
-            problem = problem.respelt(self.operation.node.view(), merge);
+            problem = problem.suggest(self.operation.node.view(), merge);
         }
         self.editor.raise(problem);
     }
 
     /// Warns of a key that stands twice in a whole list that `add` writes.
-    pub(super) fn check_for_duplicates(&mut self, list: NodeRef<'_>, place: Place<'a>) {
+    pub(super) fn check_for_duplicates(&mut self, list: NodeRef<'_>, place: SchemaCursor<'a>) {
         let values: Vec<_> = list.items().collect();
         let schema = self.editor.list_schema(place, None, &values);
         let Some((key @ DeclaredKey::Fields(_), _)) = schema.key else { return };

@@ -7,10 +7,10 @@ use super::walk::{Outcome, Stop, Task, Walk};
 use crate::nearest::near_miss;
 use crate::patch::protected::Removal;
 use crate::problem::{Fault, JsonFault, Misspelling, OperationFault, PatchFault, ValueFault};
-use crate::schema::{Expected, Place};
+use crate::schema::{Expected, SchemaCursor};
 
 impl<'a> Walk<'_, 'a> {
-    pub(super) fn in_map(&mut self, index: usize, map: &mut Node, place: Place<'a>) -> Outcome {
+    pub(super) fn in_map(&mut self, index: usize, map: &mut Node, place: SchemaCursor<'a>) -> Outcome {
         let key = self.pointer.steps[index].as_str();
         if self.is_last(index) {
             return self.on_field(index, map, key, place);
@@ -36,7 +36,7 @@ impl<'a> Walk<'_, 'a> {
         self.through_field(index, map, key, place)
     }
 
-    fn through_field(&mut self, index: usize, map: &mut Node, key: &str, place: Place<'a>) -> Outcome {
+    fn through_field(&mut self, index: usize, map: &mut Node, key: &str, place: SchemaCursor<'a>) -> Outcome {
         let inner = place.field(key);
         if map.get(key).is_some_and(|value| !value.is_null()) {
             return self
@@ -56,7 +56,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     /// An empty value for the step at `next` to go into, if one may be made at `place`.
-    pub(super) fn new_parent(&self, next: usize, place: Place<'a>) -> Option<Node> {
+    pub(super) fn new_parent(&self, next: usize, place: SchemaCursor<'a>) -> Option<Node> {
         let is_asked = self.editor.setting.options.create_parents;
         let step = ListStep::parse(&self.pointer.steps[next], self.syntax());
         let starts_list = match step {
@@ -76,7 +76,7 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    fn on_field(&mut self, index: usize, map: &mut Node, key: &str, place: Place<'a>) -> Outcome {
+    fn on_field(&mut self, index: usize, map: &mut Node, key: &str, place: SchemaCursor<'a>) -> Outcome {
         let cause = self.pointer.node.view();
         let inner = place.field(key);
         if let Task::Merge(value) = &self.task
@@ -114,7 +114,7 @@ impl<'a> Walk<'_, 'a> {
                     None => self.operation.with("op", "add"),
                 };
                 let problem = self.at_step(key, |walk| walk.problem(JsonFault::ReplaceAddsKey { nearest }));
-                self.editor.raise(problem.respelt(self.operation.node.view(), corrected));
+                self.editor.raise(problem.suggest(self.operation.node.view(), corrected));
             }
             _ => return Err(self.missing_key(index, map.view(), key)),
         }
@@ -125,7 +125,7 @@ impl<'a> Walk<'_, 'a> {
         Ok(())
     }
 
-    fn check_new_key(&mut self, index: usize, map: NodeRef<'_>, key: &str, place: Place<'a>) {
+    fn check_new_key(&mut self, index: usize, map: NodeRef<'_>, key: &str, place: SchemaCursor<'a>) {
         let Some(problem) = self.editor.unknown_field(key, place, Some(map)) else { return };
         let problem = problem.at(self.pointer.node.view());
         self.editor.raise(match &problem.fault {
@@ -147,7 +147,7 @@ impl<'a> Walk<'_, 'a> {
         } else {
             JsonFault::MissingPath { step, nearest }
         };
-        Stop::Missing(Box::new(self.problem(fault).perhaps_respelt(self.pointer.node.view(), corrected)))
+        Stop::Missing(Box::new(self.problem(fault).maybe_suggest(self.pointer.node.view(), corrected)))
     }
 
     fn with_step(&self, index: usize, step: &str) -> String {
@@ -156,7 +156,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     /// Stops if this step and the next are one key, such as `example.com/owner`, whose `/` was not escaped.
-    fn check_for_slash(&self, index: usize, map: NodeRef<'_>, place: Place<'a>) -> Outcome {
+    fn check_for_slash(&self, index: usize, map: NodeRef<'_>, place: SchemaCursor<'a>) -> Outcome {
         let steps = &self.pointer.steps[index..];
         let step = steps[0].as_str();
         let may_hold_more =

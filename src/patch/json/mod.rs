@@ -24,13 +24,13 @@ use self::walk::{Stop, Task, Walk};
 use super::Verdict;
 use super::editor::Editor;
 use crate::problem::{Fault, JsonFault, Problem, RunFault};
-use crate::schema::Place;
+use crate::schema::SchemaCursor;
 
 pub(super) fn apply<'a>(
     operations: &[Operation],
     editor: &mut Editor<'a>,
     root: &mut Node,
-    place: Place<'a>,
+    place: SchemaCursor<'a>,
 ) -> Verdict {
     let mut last_failed: Option<&Operation> = None;
     for operation in operations {
@@ -80,7 +80,12 @@ fn is_already_done(operation: &Operation, editor: &Editor<'_>, problem: &Problem
     editor.setting.host == Host::KptRender && problem.at.as_ref().is_some_and(|at| at.is(&removed.node))
 }
 
-fn perform<'a>(operation: &Operation, editor: &mut Editor<'a>, root: &mut Node, place: Place<'a>) -> Result<(), Stop> {
+fn perform<'a>(
+    operation: &Operation,
+    editor: &mut Editor<'a>,
+    root: &mut Node,
+    place: SchemaCursor<'a>,
+) -> Result<(), Stop> {
     let mut walk = |root: &mut Node, pointer, task| Walk::run(editor, operation, pointer, task, root, place);
     let path = &operation.path;
     match &operation.action {

@@ -7,11 +7,11 @@ use super::walk::{Outcome, Stop, Task, Walk};
 use crate::patch::loss;
 use crate::patch::strategic::{self, Asked, Existing, Mode};
 use crate::problem::JsonFault;
-use crate::schema::{Expected, Place};
+use crate::schema::{Expected, SchemaCursor};
 
 impl<'a> Walk<'_, 'a> {
     /// Does the task to a value that exists. Removing one is up to its parent.
-    pub(super) fn on_value(&mut self, node: &mut Node, place: Place<'a>) -> Outcome {
+    pub(super) fn on_value(&mut self, node: &mut Node, place: SchemaCursor<'a>) -> Outcome {
         match self.task.clone() {
             Task::Read => self.read = Some(self.editor.without_bookkeeping(node.view())),
             Task::Test(wanted) => {
@@ -35,7 +35,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     /// The task's value as it is to be written at the current place.
-    pub(super) fn new_value(&mut self, place: Place<'a>, old: Option<NodeRef<'_>>) -> Option<Node> {
+    pub(super) fn new_value(&mut self, place: SchemaCursor<'a>, old: Option<NodeRef<'_>>) -> Option<Node> {
         if let Task::Add(list) = self.task.clone()
             && list.view().is_list()
             && self.syntax() == Syntax::WithSelectors
@@ -89,12 +89,12 @@ impl<'a> Walk<'_, 'a> {
                 // Only values of one kind can be merged.
                 let merge = (old.kind() == new.kind()).then(|| self.operation.with("op", "merge"));
                 self.editor
-                    .raise(problem.perhaps_respelt(node, merge).respelt(node, self.operation.with("op", "replace")));
+                    .raise(problem.maybe_suggest(node, merge).suggest(node, self.operation.with("op", "replace")));
             }
         }
     }
 
-    fn merge_into(&mut self, node: &mut Node, value: NodeRef<'_>, place: Place<'a>) -> Outcome {
+    fn merge_into(&mut self, node: &mut Node, value: NodeRef<'_>, place: SchemaCursor<'a>) -> Outcome {
         let mode = self.merge_mode();
         if strategic::is_removal(value) {
             return Ok(());
@@ -104,7 +104,7 @@ impl<'a> Walk<'_, 'a> {
             return Ok(());
         };
         self.in_document(node, |walk, root| {
-            walk.editor.merge_value(root, patch.view(), Place::UNKNOWN, mode);
+            walk.editor.merge_value(root, patch.view(), SchemaCursor::UNKNOWN, mode);
             Ok(())
         })
     }

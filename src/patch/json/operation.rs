@@ -73,7 +73,7 @@ impl Operation {
             "merge" => Action::Merge(value().inspect(|value| strategic::check(value.view(), problems))?),
             unknown => {
                 let nearest = near_miss(unknown, OPS).or((unknown == "delete").then_some("remove"));
-                return Err(Box::new(bad(OperationFault::UnknownOp { nearest }, op).perhaps_respelt(op, nearest)));
+                return Err(Box::new(bad(OperationFault::UnknownOp { nearest }, op).maybe_suggest(op, nearest)));
             }
         };
         if matches!(&action, Action::Move(from) if path.starts_with(from) && !from.starts_with(&path)) {
@@ -130,7 +130,7 @@ fn read_flag(operation: NodeRef<'_>, member: &'static str, applies: bool) -> Res
         let mut without = operation.to_node();
         without.remove(member);
         let problem = bad(OperationFault::NotOnThisOp { member }, value.key().unwrap_or(value));
-        return Err(Box::new(problem.respelt(operation, without)));
+        return Err(Box::new(problem.suggest(operation, without)));
     }
     Ok(is_set)
 }
@@ -144,7 +144,7 @@ fn check_members(node: NodeRef<'_>, syntax: Syntax, problems: &mut Vec<Problem>)
             Some(meant) => {
                 let problem =
                     bad(OperationFault::Misspelt { member: name.to_owned(), meant }, value.key().unwrap_or(value));
-                return Err(Box::new(problem.respelt(node, with_key_renamed(node, name, meant))));
+                return Err(Box::new(problem.suggest(node, with_key_renamed(node, name, meant))));
             }
             None => problems.push(Problem::new(PatchFault::IgnoredMember { name: name.to_owned() }).at_key_of(value)),
         }

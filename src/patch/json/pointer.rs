@@ -27,7 +27,7 @@ impl Pointer {
         let text = node.text();
         let bad = |fault: fn(String) -> PointerFault, corrected: String| {
             Box::new(
-                Problem::new(PatchFault::BadPointer(fault(corrected.clone()))).at(node).respelt(node, corrected.into()),
+                Problem::new(PatchFault::BadPointer(fault(corrected.clone()))).at(node).suggest(node, corrected.into()),
             )
         };
         if !text.is_empty() && !text.starts_with('/') {

@@ -2,7 +2,7 @@
 
 use krm_fn::yaml::{Node, NodeRef};
 
-use crate::problem::Named;
+use crate::problem::TruncatedList;
 
 /// `[name=app]`, `[backendRefs.name=api]`, `[=--verbose]` or `[^=--workers=]`.
 #[derive(Clone, Copy)]
@@ -43,13 +43,13 @@ impl<'s> Selector<'s> {
     }
 
     /// What the selector looks at in the items of a list.
-    pub(super) fn seen_among(self, list: NodeRef<'_>) -> Named {
+    pub(super) fn seen_among(self, list: NodeRef<'_>) -> TruncatedList {
         let seen = list.items().filter_map(|item| self.seen_in(item));
         let lacks_field = |item| self.texts_in(item).is_empty();
         if list.any_item(("no value at", self.field), lacks_field) {
             seen.collect()
         } else {
-            Named::first_of(list.len(), seen)
+            TruncatedList::first_of(list.len(), seen)
         }
     }
 

@@ -6,7 +6,7 @@ use super::operation::Operation;
 use super::pointer::{Pointer, Syntax};
 use crate::patch::editor::Editor;
 use crate::problem::{Fault, JsonFault, Problem, RunFault};
-use crate::schema::Place;
+use crate::schema::SchemaCursor;
 
 /// What to do at the end of the pointer.
 #[derive(Clone)]
@@ -69,7 +69,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         pointer: &'w Pointer,
         task: Task,
         root: &mut Node,
-        place: Place<'a>,
+        place: SchemaCursor<'a>,
     ) -> Result<Option<Reading>, Stop> {
         let mut walk = Self { editor, operation, pointer, task, read: None, positions: Vec::new(), strings_entered: 0 };
         walk.follow(0, root, place)?;
@@ -77,7 +77,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     /// Goes on from `node`, which the steps before `index` lead to.
-    pub fn follow(&mut self, index: usize, node: &mut Node, place: Place<'a>) -> Outcome {
+    pub fn follow(&mut self, index: usize, node: &mut Node, place: SchemaCursor<'a>) -> Outcome {
         // The run is refused by now, and a `*` may have very many branches left.
         if self.editor.budget.is_spent() {
             return Ok(());
@@ -87,7 +87,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             Kind::Map => self.in_map(index, node, place),
             Kind::List => self.in_list(index, node, place),
             Kind::String if self.syntax() == Syntax::WithSelectors => {
-                self.in_document(node, |walk, root| walk.follow(index, root, Place::UNKNOWN))
+                self.in_document(node, |walk, root| walk.follow(index, root, SchemaCursor::UNKNOWN))
             }
             found => Err(self.missing(JsonFault::NotAContainer { found, step: step.clone() })),
         }
@@ -148,7 +148,7 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     /// A problem that this other pointer would mend.
     pub fn with_pointer(&self, problem: Problem, corrected: String) -> Problem {
-        problem.respelt(self.pointer.node.view(), corrected.into())
+        problem.suggest(self.pointer.node.view(), corrected.into())
     }
 
     pub fn missing(&self, fault: impl Into<Fault>) -> Stop {

@@ -5,7 +5,7 @@ use krm_fn::yaml::{Node, NodeRef};
 use super::{Existing, directive};
 use crate::patch::editor::Editor;
 use crate::patch::protected::Removal;
-use crate::schema::{Alternatives, Place, ROLLING_UPDATE, STRATEGIES_WITHOUT_ROLLING_UPDATE};
+use crate::schema::{Alternatives, ROLLING_UPDATE, STRATEGIES_WITHOUT_ROLLING_UPDATE, SchemaCursor};
 
 impl<'a> Editor<'a> {
     /// Drops from `base` the rivals of what `patch` sets. Where existing values are kept, returns what must not be set.
@@ -13,7 +13,7 @@ impl<'a> Editor<'a> {
         &mut self,
         base: &mut Node,
         patch: NodeRef<'_>,
-        place: Place<'a>,
+        place: SchemaCursor<'a>,
         existing: Existing,
     ) -> Vec<&'a str> {
         let Some(alternatives) = place.alternatives() else { return Vec::new() };

@@ -81,7 +81,7 @@ pub(in crate::patch) fn check(patch: NodeRef<'_>, problems: &mut Vec<Problem>) {
                 let meant = near_miss(value.text(), Word::ALL.map(Word::as_str))
                     .or((value.text() == "remove").then_some("delete"));
                 let problem = bad(DirectiveFault::UnknownValue { value: value.to_node() }).at(value);
-                problems.push(meant.into_iter().fold(problem, |problem, meant| problem.respelt(value, meant.into())));
+                problems.push(meant.into_iter().fold(problem, |problem, meant| problem.suggest(value, meant.into())));
             }
             Some(word @ (Word::Append | Word::Prepend)) if !is_marker(patch) || patch.key().is_some() => {
                 problems.push(bad(DirectiveFault::OnlyInLists { value: word.as_str() }).at(value));
@@ -91,7 +91,7 @@ pub(in crate::patch) fn check(patch: NodeRef<'_>, problems: &mut Vec<Problem>) {
     }
     for (key, value) in patch.fields().filter(|(key, value)| is_directive(key) && *key != PATCH && !value.is_list()) {
         let problem = bad(DirectiveFault::WantsList { directive: key.to_owned() }).at_key_of(value);
-        problems.push(if value.is_null() { problem } else { problem.respelt(value, Node::list_of([value])) });
+        problems.push(if value.is_null() { problem } else { problem.suggest(value, Node::list_of([value])) });
     }
     if let Some(retained) = patch.get(RETAIN_KEYS).filter(|retained| retained.is_list()) {
         let set = patch.fields().filter(|&(key, value)| !is_directive(key) && !is_removal(value));
@@ -100,7 +100,7 @@ pub(in crate::patch) fn check(patch: NodeRef<'_>, problems: &mut Vec<Problem>) {
             let mut with_key = retained.to_node();
             with_key.push(key);
             problems.push(
-                bad(DirectiveFault::NotRetained { key: key.to_owned() }).at_key_of(value).respelt(retained, with_key),
+                bad(DirectiveFault::NotRetained { key: key.to_owned() }).at_key_of(value).suggest(retained, with_key),
             );
         }
     }

@@ -12,7 +12,7 @@ use crate::patch::finder::{Finder, Found, positions_of, sorted};
 use crate::patch::item_key::ItemKey;
 use crate::patch::loss;
 use crate::problem::MergeFault;
-use crate::schema::{DeclaredKey, Identity, KeyOrigin, KindClass, ListSchema, Place, Placement};
+use crate::schema::{DeclaredKey, Identity, KeySource, KindClass, ListSchema, Placement, SchemaCursor};
 
 /// A list of a patch, with what is known of the list that it meets.
 pub(super) struct PatchList<'a, 'n> {
@@ -30,12 +30,12 @@ pub(super) struct PatchList<'a, 'n> {
 impl PatchList<'_, '_> {
     /// Whether the API rejects an item that lacks the first part of the list's key.
     pub fn requires_first_part(&self) -> bool {
-        matches!(self.schema.key, Some((_, KeyOrigin::BuiltIn)))
+        matches!(self.schema.key, Some((_, KeySource::BuiltIn)))
     }
 }
 
 impl<'a> Editor<'a> {
-    pub(super) fn merge_list(&mut self, base: &mut Node, patch: NodeRef<'_>, place: Place<'a>, mode: Mode) {
+    pub(super) fn merge_list(&mut self, base: &mut Node, patch: NodeRef<'_>, place: SchemaCursor<'a>, mode: Mode) {
         self.meet_lists(base, Some(patch), None, place, mode);
     }
 
@@ -46,7 +46,7 @@ impl<'a> Editor<'a> {
         key: &str,
         patch: Option<NodeRef<'_>>,
         order: NodeRef<'_>,
-        place: Place<'a>,
+        place: SchemaCursor<'a>,
         mode: Mode,
     ) {
         if map.get(key).is_some_and(NodeRef::is_list) && !patch.is_some_and(directive::is_removal) {
@@ -65,7 +65,7 @@ impl<'a> Editor<'a> {
         base: &mut Node,
         patch: Option<NodeRef<'n>>,
         order: Option<NodeRef<'n>>,
-        place: Place<'a>,
+        place: SchemaCursor<'a>,
         mode: Mode,
     ) {
         let Some(node) = patch.or(order) else { return };
@@ -122,12 +122,12 @@ impl<'a> Editor<'a> {
             && list.mode.asked != Asked::MergeThis
         {
             let problem = self.problem(MergeFault::EmptyListChangesNothing, list.node);
-            self.raise(problem.respelt(list.node, directive::list_saying([], Word::Replace)));
+            self.raise(problem.suggest(list.node, directive::list_saying([], Word::Replace)));
         }
         KeyedMerge::run(self, base, list, key);
     }
 
-    fn replace_list(&mut self, base: &mut Node, list: &PatchList<'a, '_>, place: Place<'a>, basis: ListBasis) {
+    fn replace_list(&mut self, base: &mut Node, list: &PatchList<'a, '_>, place: SchemaCursor<'a>, basis: ListBasis) {
         if list.mode.existing == Existing::Keep && !base.view().is_empty() {
             return;
         }
@@ -143,7 +143,13 @@ impl<'a> Editor<'a> {
         self.put(base, new, list.node);
     }
 
-    fn guard_replacement(&mut self, base: NodeRef<'_>, new: NodeRef<'_>, list: &PatchList<'a, '_>, place: Place<'a>) {
+    fn guard_replacement(
+        &mut self,
+        base: NodeRef<'_>,
+        new: NodeRef<'_>,
+        list: &PatchList<'a, '_>,
+        place: SchemaCursor<'a>,
+    ) {
         let field = self.field_name();
         let is_guarded = place.class != KindClass::BuiltIn || field == "volumeClaimTemplates";
         let has_identity = list.schema.key.is_none() && Identity::of_list(field, base).is_some();
@@ -157,8 +163,8 @@ impl<'a> Editor<'a> {
         let saying = |word| directive::list_saying(list.items.iter().copied(), word).written_like(list.node);
         self.raise(
             self.problem(fault, list.node)
-                .respelt(list.node, saying(Word::Merge))
-                .respelt(list.node, saying(Word::Replace)),
+                .suggest(list.node, saying(Word::Merge))
+                .suggest(list.node, saying(Word::Replace)),
         );
     }
 

@@ -7,7 +7,7 @@ use super::directive::{self, DELETE_FROM_PRIMITIVE_LIST, RETAIN_KEYS, SET_ELEMEN
 use super::{Asked, Existing, Mode};
 use crate::patch::editor::Editor;
 use crate::patch::protected::Removal;
-use crate::schema::Place;
+use crate::schema::SchemaCursor;
 
 impl<'a> Editor<'a> {
     /// Merges all of `patch` but the `skipped` fields.
@@ -15,7 +15,7 @@ impl<'a> Editor<'a> {
         &mut self,
         base: &mut Node,
         patch: NodeRef<'_>,
-        place: Place<'a>,
+        place: SchemaCursor<'a>,
         mode: Mode,
         skipped: &[&str],
     ) {
@@ -57,7 +57,7 @@ impl<'a> Editor<'a> {
         map: &mut Node,
         key: &str,
         patch: NodeRef<'_>,
-        place: Place<'a>,
+        place: SchemaCursor<'a>,
         mode: Mode,
     ) {
         let old = map.get(key);

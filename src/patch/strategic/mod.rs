@@ -12,7 +12,7 @@ use self::directive::Word;
 pub(super) use self::directive::{check, is_removal};
 use super::editor::Editor;
 use crate::problem::MergeFault;
-use crate::schema::Place;
+use crate::schema::SchemaCursor;
 
 /// What the patch has said further up.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ impl Mode {
 
 impl<'a> Editor<'a> {
     /// Merges `patch` into `base`, the value at the current place.
-    pub(super) fn merge_value(&mut self, base: &mut Node, patch: NodeRef<'_>, place: Place<'a>, mode: Mode) {
+    pub(super) fn merge_value(&mut self, base: &mut Node, patch: NodeRef<'_>, place: SchemaCursor<'a>, mode: Mode) {
         let mode = mode.heeding(patch);
         let (base_kind, patch_kind) = (base.kind(), patch.kind());
         match (base_kind, patch_kind) {
@@ -86,7 +86,7 @@ impl<'a> Editor<'a> {
             _ => {
                 let problem = self.problem(MergeFault::KindMismatch { base: base_kind, patch: patch_kind }, patch);
                 self.raise(if base_kind == Kind::List {
-                    problem.respelt(patch, directive::list_saying([patch], Word::Merge))
+                    problem.suggest(patch, directive::list_saying([patch], Word::Merge))
                 } else {
                     problem
                 });
@@ -95,7 +95,7 @@ impl<'a> Editor<'a> {
     }
 
     /// What `patch` makes of nothing: itself without nulls and directives. A list that only deletes makes nothing.
-    pub(super) fn create(&mut self, patch: NodeRef<'_>, place: Place<'a>, mode: Mode) -> Option<Node> {
+    pub(super) fn create(&mut self, patch: NodeRef<'_>, place: SchemaCursor<'a>, mode: Mode) -> Option<Node> {
         let mut new = match patch.kind() {
             Kind::Map => Node::map(),
             Kind::List => Node::list(),

@@ -3,18 +3,18 @@
 use krm_fn::Severity::{Error, Warning};
 use krm_fn::yaml::{Kind, Node, NotADocument};
 
-use super::{Class, Named};
+use super::{Class, TruncatedList};
 
 #[derive(Clone, Debug)]
 pub enum JsonFault {
-    AddWouldLose { lost: Named },
-    OverwriteLoses { lost: Named },
+    AddWouldLose { lost: TruncatedList },
+    OverwriteLoses { lost: TruncatedList },
     AddMakesDuplicate { item: String },
     MissingParent { step: String, nearest: Option<String> },
     MissingPath { step: String, nearest: Option<String> },
     UnescapedSlash { corrected: String },
     BadIndex { step: String, length: usize },
-    SelectorFitsNothing { step: String, present: Named },
+    SelectorFitsNothing { step: String, present: TruncatedList },
     SelectorFitsSeveral { step: String, count: usize },
     ValueMissesSelector { step: String },
     NotAContainer { found: Kind, step: String },

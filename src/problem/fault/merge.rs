@@ -3,20 +3,20 @@
 use krm_fn::Severity::{Error, Warning};
 use krm_fn::yaml::Kind;
 
-use super::{Class, Named};
+use super::{Class, TruncatedList};
 
 #[derive(Clone, Debug)]
 pub enum MergeFault {
-    ListWouldLose { lost: Named },
+    ListWouldLose { lost: TruncatedList },
     ListShrinks,
     KindMismatch { base: Kind, patch: Kind },
     ItemLacksKey { key: String },
     BaseItemLacksKey { key: String },
     NoKeyToMergeBy,
-    ItemFitsSeveral { item: String, key: Named },
+    ItemFitsSeveral { item: String, key: TruncatedList },
     DuplicateInBase { item: String },
     DuplicateInPatch { item: String },
-    ContainerWithoutImage { name: String, present: Named },
+    ContainerWithoutImage { name: String, present: TruncatedList },
     NothingToDelete { item: String },
     EmptyListChangesNothing,
     ItemsReordered,

@@ -3,7 +3,7 @@
 use krm_fn::Severity::{Error, Warning};
 use krm_fn::yaml::Node;
 
-use super::{Class, Fault, Named};
+use super::{Class, Fault, TruncatedList};
 
 #[derive(Clone, Debug)]
 pub enum MigrationFault {
@@ -25,9 +25,9 @@ pub enum MigrationFault {
 #[derive(Clone, Debug)]
 pub enum Gap {
     /// Keys, items or resources that only krm-patch's result has.
-    Lacks(Named),
+    Lacks(TruncatedList),
     /// Those that only today's has.
-    Has(Named),
+    Has(TruncatedList),
     Value {
         today: Node,
         ours: Node,

@@ -79,12 +79,12 @@ impl Fault {
 
 /// The first few of a number of items or keys.
 #[derive(Clone, Debug, Default)]
-pub struct Named {
+pub struct TruncatedList {
     pub first: Vec<String>,
     pub count: usize,
 }
 
-impl Named {
+impl TruncatedList {
     const SHOWN: usize = 8;
 
     pub(crate) fn add(&mut self, name: impl FnOnce() -> String) {
@@ -100,7 +100,7 @@ impl Named {
     }
 }
 
-impl FromIterator<String> for Named {
+impl FromIterator<String> for TruncatedList {
     fn from_iter<I: IntoIterator<Item = String>>(names: I) -> Self {
         let mut named = Self::default();
         names.into_iter().for_each(|name| named.add(|| name));

@@ -3,14 +3,14 @@
 use krm_fn::ResourceId;
 use krm_fn::Severity::{Error, Warning};
 
-use super::{Class, Named};
+use super::{Class, TruncatedList};
 
 #[derive(Clone, Debug)]
 pub enum TargetFault {
     NameMatchesNothing { wanted: String, nearest: Option<(ResourceId, Vec<Difference>)> },
     MatchesNothing { wanted: String },
-    HeaderFitsSeveral { name: String, candidates: Named },
-    DocumentReachesOthers { named: ResourceId, others: Named },
+    HeaderFitsSeveral { name: String, candidates: TruncatedList },
+    DocumentReachesOthers { named: ResourceId, others: TruncatedList },
     DuplicateIdentity { id: ResourceId },
     NoLongerAResource { lacks: &'static str },
 }

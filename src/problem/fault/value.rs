@@ -9,8 +9,8 @@ use super::Class;
 pub enum ValueFault {
     StringWanted { found: Kind },
     SchemaMismatch { wanted: Kind, found: Kind },
-    RespeltNumber,
-    NumberMayBeRespelt,
+    NormalizedNumber,
+    NumberMayBeNormalized,
     AmbiguousBool { word: Node },
     MisspeltField { field: String, type_name: String, meant: Misspelling },
     NewerField { field: String, type_name: String },
@@ -27,8 +27,8 @@ impl ValueFault {
         match self {
             Self::StringWanted { .. } => ("string-wanted", Error),
             Self::SchemaMismatch { .. } => ("schema-mismatch", Warning),
-            Self::RespeltNumber => ("respelt-number", Error),
-            Self::NumberMayBeRespelt => ("number-may-be-respelt", Warning),
+            Self::NormalizedNumber => ("respelt-number", Error),
+            Self::NumberMayBeNormalized => ("number-may-be-respelt", Warning),
             Self::AmbiguousBool { .. } => ("ambiguous-boolean", Error),
             Self::MisspeltField { .. } => ("misspelt-field", Error),
             Self::NewerField { .. } => ("unknown-field", Warning),

@@ -15,8 +15,8 @@ use super::field_query::FieldQuery;
 use super::ledger::Standing;
 use super::lines_of::LinesOf;
 use super::model::{
-    Action, Change, DeadWeight, Explanation, Fate, FieldReport, Id, Later, ListReport, Match, NearMiss, PatchRef,
-    PatchReport, ProblemReport, Reason, Status, UndoneChange,
+    Action, Change, DeadWeight, Explanation, FieldReport, Id, Later, ListReport, Match, NearMiss, PatchRef,
+    PatchReport, ProblemReport, Reason, ResourceState, Status, UndoneChange,
 };
 use super::untraced::Untraced;
 use crate::config::{Patch, Plan, Selection};
@@ -198,9 +198,9 @@ impl<'r> Builder<'r> {
             let mut later = later.clone();
             if secrets.is_inside_value(&pointer) {
                 if let Some(later) = &mut later
-                    && later.fate != Fate::Deleted
+                    && later.fate != ResourceState::Deleted
                 {
-                    later.fate = Fate::PartlyOverwritten;
+                    later.fate = ResourceState::PartlyOverwritten;
                 }
                 // Even whether a key came or went says something of the value around it.
                 (old, new) = (Some(Node::null()), Some(Node::null()));

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::ledger::{Ledger, Standing};
 use super::lines_of::{Position, range_of};
-use super::model::Fate;
+use super::model::ResourceState;
 use super::reads::Reads;
 use crate::config::{Patch, Plan, Selection};
 use crate::engine::{Application, Outcome, Run};
@@ -89,7 +89,7 @@ pub(super) fn changes_nothing(application: &Application) -> bool {
 pub(super) struct Undone<'r> {
     pub resource: usize,
     pub event: &'r Event,
-    pub fate: Fate,
+    pub fate: ResourceState,
     pub by: usize,
 }
 
@@ -102,7 +102,7 @@ pub(super) fn undone_parts<'r>(applications: &'r [Application], standings: &[Vec
         for (event, standing) in application.events.iter().zip(standings).filter(|(event, _)| event.is_change()) {
             let part = range_of(event.cause.view());
             match *standing {
-                Standing::Lasts | Standing::Met(Fate::PartlyOverwritten, _) => lasting.extend(part),
+                Standing::Lasts | Standing::Met(ResourceState::PartlyOverwritten, _) => lasting.extend(part),
                 Standing::Superseded => {}
                 Standing::Met(fate, by) => {
                     undone.push((part, Undone { resource: application.resource, event, fate, by }))

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::model::Fate;
+use super::model::ResourceState;
 use super::reads::Reads;
 use super::trace::new_label;
 use crate::field_path::{escape, steps_of, unescape};
@@ -24,7 +24,7 @@ pub(super) enum Standing {
     /// Its own patch wrote over it.
     Superseded,
     /// By the patch at this place in the plan.
-    Met(Fate, usize),
+    Met(ResourceState, usize),
 }
 
 /// What one change wrote: a value as a whole, and the values in its maps.
@@ -153,9 +153,9 @@ impl Ledger {
         let is_item = steps.last().is_some_and(|step| ListStep::of(step).is_some());
 
         let fate = match new {
-            Some(_) => Fate::Overwritten,
-            None if pointer.is_empty() => Fate::Deleted,
-            None => Fate::Removed,
+            Some(_) => ResourceState::Overwritten,
+            None if pointer.is_empty() => ResourceState::Deleted,
+            None => ResourceState::Removed,
         };
         for ended in self.take_claims(&steps, old, is_item) {
             self.end(&ended, fate, patch, pointer, selectors);
@@ -193,7 +193,7 @@ impl Ledger {
         claims
     }
 
-    fn end(&mut self, claim: &Claim, fate: Fate, patch: usize, pointer: &str, selectors: &Reads) {
+    fn end(&mut self, claim: &Claim, fate: ResourceState, patch: usize, pointer: &str, selectors: &Reads) {
         let steps = steps_of(&claim.pointer);
         if [&self.reads, selectors].iter().any(|reads| reads.has_seen(&(claim.patch + 1..=patch), steps.clone())) {
             return;
@@ -205,14 +205,14 @@ impl Ledger {
             if entry.leaves_left != Some(0) {
                 entry.whole = standing;
             }
-        } else if matches!(entry.whole, Standing::Lasts | Standing::Met(Fate::PartlyOverwritten, _)) {
-            let leaves_no_trace = fate == Fate::Overwritten
+        } else if matches!(entry.whole, Standing::Lasts | Standing::Met(ResourceState::PartlyOverwritten, _)) {
+            let leaves_no_trace = fate == ResourceState::Overwritten
                 || pointer.rsplit('/').nth(1).is_some_and(|map| MERE_CONTAINERS.contains(&map));
             entry.leaves_left = entry.leaves_left.map(|left| left - usize::from(leaves_no_trace));
             if entry.leaves_left == Some(0) {
                 entry.whole = standing;
             } else if patch != claim.patch {
-                entry.whole = Standing::Met(Fate::PartlyOverwritten, patch);
+                entry.whole = Standing::Met(ResourceState::PartlyOverwritten, patch);
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::patch::{ListBasis, Verdict};
 use crate::problem::{Difference, Problem};
 use crate::report::shown::Shown;
 use crate::report::{Colours, message};
-use crate::schema::KeyOrigin;
+use crate::schema::KeySource;
 
 /// What a run did, and why.
 #[derive(Serialize)]
@@ -103,13 +103,13 @@ pub(super) enum Action {
 /// What a later patch did to a change.
 #[derive(Clone, Serialize)]
 pub(super) struct Later {
-    pub fate: Fate,
+    pub fate: ResourceState,
     pub by: PatchRef,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) enum Fate {
+pub(super) enum ResourceState {
     Overwritten,
     Removed,
     /// With its resource.
@@ -155,12 +155,12 @@ impl ListReport {
         let (rule, keys, source) = match basis {
             ListBasis::Key(keys, origin) => {
                 let source = match origin {
-                    KeyOrigin::User => Source::MergeKeys,
-                    KeyOrigin::BuiltIn => Source::BuiltInSchema,
-                    KeyOrigin::CrdAmongItems => Source::CrdInInput,
-                    KeyOrigin::ConfiguredSchema => Source::ConfiguredSchema,
-                    KeyOrigin::BundledCrd => Source::BundledCrd,
-                    KeyOrigin::Shape => Source::Shape,
+                    KeySource::User => Source::MergeKeys,
+                    KeySource::BuiltIn => Source::BuiltInSchema,
+                    KeySource::CrdAmongItems => Source::CrdInInput,
+                    KeySource::ConfiguredSchema => Source::ConfiguredSchema,
+                    KeySource::BundledCrd => Source::BundledCrd,
+                    KeySource::Shape => Source::Shape,
                 };
                 (if keys.is_empty() { Rule::MergedByValue } else { Rule::MergedByKey }, keys.to_vec(), source)
             }

@@ -5,12 +5,12 @@ use std::fmt::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::model::{
-    Action, Change, DeadWeight, Explanation, Fate, FieldReport, Later, ListReport, Match, NearMiss, PatchRef,
-    PatchReport, Reason, Rule, Source, Status,
+    Action, Change, DeadWeight, Explanation, FieldReport, Later, ListReport, Match, NearMiss, PatchRef, PatchReport,
+    Reason, ResourceState, Rule, Source, Status,
 };
 use super::near::EXCLUDE;
 use crate::patch::Verdict;
-use crate::problem::Named;
+use crate::problem::TruncatedList;
 use crate::report::shown::{Shown, Strings};
 use crate::report::{Colours, diff, printable, quote, words};
 
@@ -214,7 +214,7 @@ fn name_of(path: &str) -> &str {
 }
 
 fn some_of(texts: impl ExactSizeIterator<Item = String>) -> String {
-    quote::list(&Named { count: texts.len(), first: texts.take(MOST_NAMED).collect() }, str::to_owned)
+    quote::list(&TruncatedList { count: texts.len(), first: texts.take(MOST_NAMED).collect() }, str::to_owned)
 }
 
 impl fmt::Display for PatchRef {
@@ -226,10 +226,10 @@ impl fmt::Display for PatchRef {
 impl fmt::Display for Later {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let fate = match self.fate {
-            Fate::Overwritten => "overwritten",
-            Fate::Removed => "removed",
-            Fate::Deleted => "deleted with its resource",
-            Fate::PartlyOverwritten => "changed in part",
+            ResourceState::Overwritten => "overwritten",
+            ResourceState::Removed => "removed",
+            ResourceState::Deleted => "deleted with its resource",
+            ResourceState::PartlyOverwritten => "changed in part",
         };
         write!(f, "{fate} by {}", self.by)
     }

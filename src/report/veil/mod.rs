@@ -12,7 +12,7 @@ pub(super) use self::masks::Masks;
 use self::zone::Zone;
 use super::quote::{list, quoted};
 use crate::field_path::FieldPath;
-use crate::problem::{Named, Problem, Secrecy};
+use crate::problem::{Problem, Secrecy, TruncatedList};
 
 pub(super) const MASK: &str = "***";
 
@@ -65,7 +65,7 @@ impl<'p> Veil<'p> {
         self.quoted_if(name, || self.zone.and_then(|zone| zone.under(name)).is_some())
     }
 
-    pub fn names(self, named: &Named) -> String {
+    pub fn names(self, named: &TruncatedList) -> String {
         if self.hides_values && self.zone.is_none_or(|zone| zone == Zone::Value) {
             return format!("{} of its keys or items", named.count);
         }

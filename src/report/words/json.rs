@@ -9,7 +9,7 @@ pub(super) fn of(fault: &JsonFault, problem: &Problem, veil: Veil) -> Words {
         nearest.as_deref().map(|nearest| format!(" (did you mean {}?)", veil.name(nearest))).unwrap_or_default()
     };
     match fault {
-        JsonFault::AddWouldLose { lost } if problem.respellings.len() == 1 => {
+        JsonFault::AddWouldLose { lost } if problem.suggestions.len() == 1 => {
             let lost = veil.names(lost);
             say!(
                 "`add` would replace the value that is there with one of another type, and lose {lost}",

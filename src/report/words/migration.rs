@@ -1,7 +1,7 @@
 //! The words for what `migrate` meets.
 
 use super::Words;
-use crate::problem::{Fault, Gap, JsonFault, MergeFault, MigrationFault, Named, Pin, Problem};
+use crate::problem::{Fault, Gap, JsonFault, MergeFault, MigrationFault, Pin, Problem, TruncatedList};
 use crate::report::veil::Veil;
 
 pub(super) fn of(fault: &MigrationFault, problem: &Problem, veil: Veil) -> Words {
@@ -78,7 +78,7 @@ pub(super) fn of(fault: &MigrationFault, problem: &Problem, veil: Veil) -> Words
 }
 
 fn of_gap(gap: &Gap, subject: &str, problem: &Problem, veil: Veil) -> String {
-    let drops = |lost: &Named| match lost.count {
+    let drops = |lost: &TruncatedList| match lost.count {
         count if count > 1 && !veil.hides_values => {
             format!("today {subject} drops {count} entries: {}", veil.names(lost))
         }

@@ -3,7 +3,7 @@
 use krm_fn::yaml::{MAX_DEPTH, MAX_EXPANDED_NODES, MAX_EXPANSION, MAX_INPUT_BYTES};
 
 use super::Words;
-use crate::problem::{Named, Problem, Respelling, RunFault};
+use crate::problem::{Problem, RunFault, Suggestion, TruncatedList};
 use crate::report::quote::list;
 use crate::report::veil::Veil;
 
@@ -18,7 +18,7 @@ pub(super) fn of(fault: &RunFault, problem: &Problem, veil: Veil) -> Words {
         ),
         RunFault::NotRepeatable { fails } => {
             let outcome = if *fails { "fail" } else { "change the result again" };
-            let fix = match problem.respellings.first().filter(|_| !veil.hides_values) {
+            let fix = match problem.suggestions.first().filter(|_| !veil.hides_values) {
                 Some(stable) => format!("write {}", list(&changed_members(stable), |member| format!("`{member}`"))),
                 None => STABLE_WAYS.to_owned(),
             };
@@ -43,7 +43,7 @@ pub(super) fn of(fault: &RunFault, problem: &Problem, veil: Veil) -> Words {
 }
 
 /// What a corrected operation has that the old one has not, each as `op: merge`.
-fn changed_members(operation: &Respelling) -> Named {
+fn changed_members(operation: &Suggestion) -> TruncatedList {
     let changed = operation.with.view().fields().filter(|&(key, value)| operation.replace.get(key) != Some(value));
     changed.map(|(key, value)| format!("{key}: {}", value.text())).collect()
 }

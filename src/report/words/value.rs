@@ -15,11 +15,11 @@ pub(super) fn of(fault: &ValueFault, veil: Veil) -> Words {
         ValueFault::SchemaMismatch { wanted, found } => {
             say!("Kubernetes wants {wanted} here, and the patch has {found}", "check the dashes and the indentation")
         }
-        ValueFault::RespeltNumber => say!(
+        ValueFault::NormalizedNumber => say!(
             "a string is wanted here, and kustomize has respelt the number of this inline patch (`0027` arrives as `23`)",
             "{KEEP_SPELLING}",
         ),
-        ValueFault::NumberMayBeRespelt => say!(
+        ValueFault::NumberMayBeNormalized => say!(
             "a number replaces a string here, and kustomize may have respelt it (`1.10` arrives as `1.1`)",
             "{KEEP_SPELLING}",
         ),

@@ -20,7 +20,7 @@ pub(crate) enum KindClass {
 
 /// On whose word a list has its key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum KeyOrigin {
+pub(crate) enum KeySource {
     /// The config's `mergeKeys`.
     User,
     /// The schema of a built-in kind, or of `metadata`.
@@ -40,7 +40,7 @@ pub(super) struct Layer<'a> {
     /// `None` for the bundled table.
     table: Option<&'a Table>,
     pub of: &'a Type,
-    pub origin: KeyOrigin,
+    pub origin: KeySource,
 }
 
 /// The coarse type that a schema wants at a place.
@@ -63,7 +63,7 @@ pub(crate) enum Alternatives<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Place<'a> {
+pub(crate) struct SchemaCursor<'a> {
     /// The schemas that know this place, in the order of their say.
     pub(super) layers: [Option<Layer<'a>>; 3],
     pub class: KindClass,
@@ -92,18 +92,18 @@ impl<'a> Layer<'a> {
     }
 }
 
-impl<'a> Place<'a> {
+impl<'a> SchemaCursor<'a> {
     /// A place that no schema knows, such as a document inside a string.
     pub const UNKNOWN: Self =
         Self { layers: [None; 3], class: KindClass::Custom, is_exact: false, is_custom_root: false };
 
-    fn bundled(of: &'a Type, origin: KeyOrigin, class: KindClass) -> Self {
-        let is_exact = origin == KeyOrigin::BuiltIn;
+    fn bundled(of: &'a Type, origin: KeySource, class: KindClass) -> Self {
+        let is_exact = origin == KeySource::BuiltIn;
         Self { layers: [Some(Layer { table: None, of, origin }), None, None], class, is_exact, is_custom_root: false }
     }
 
     /// A field of a built-in type.
-    pub(super) fn bundled_field((object, field): (&str, &str), origin: KeyOrigin, class: KindClass) -> Self {
+    pub(super) fn bundled_field((object, field): (&str, &str), origin: KeySource, class: KindClass) -> Self {
         let of = bundled::object(object).and_then(|object| object.get(field));
         of.map_or(Self { class, ..Self::UNKNOWN }, |of| Self::bundled(of, origin, class))
     }
@@ -117,7 +117,7 @@ impl<'a> Place<'a> {
         let (_, root) = exact.or_else(|| versions.iter().max_by_key(|(version, _)| (is_stable(version), *version)))?;
         Some(Self {
             is_exact: exact.is_some() || !facts::was_reshaped(group, kind),
-            ..Self::bundled(root, KeyOrigin::BuiltIn, KindClass::BuiltIn)
+            ..Self::bundled(root, KeySource::BuiltIn, KindClass::BuiltIn)
         })
     }
 
@@ -130,16 +130,16 @@ impl<'a> Place<'a> {
         let bundled =
             bundled::versions(Dialect::Custom, api.group, kind).iter().find(|(version, _)| *version == api.version);
         let layers = [
-            of_table(crd, KeyOrigin::CrdAmongItems),
-            of_table(configured, KeyOrigin::ConfiguredSchema),
-            bundled.map(|(_, of)| Layer { table: None, of, origin: KeyOrigin::BundledCrd }),
+            of_table(crd, KeySource::CrdAmongItems),
+            of_table(configured, KeySource::ConfiguredSchema),
+            bundled.map(|(_, of)| Layer { table: None, of, origin: KeySource::BundledCrd }),
         ];
         let class = if api.group.ends_with("tekton.dev") { KindClass::Tekton } else { KindClass::Custom };
         Self { layers, class, is_exact: false, is_custom_root: true }
     }
 
     pub fn pod_template() -> Self {
-        Self::bundled_field(("core.v1.PodTemplate", "template"), KeyOrigin::BuiltIn, KindClass::BuiltIn)
+        Self::bundled_field(("core.v1.PodTemplate", "template"), KeySource::BuiltIn, KindClass::BuiltIn)
     }
 
     pub(super) fn first(self) -> Option<Layer<'a>> {
@@ -152,7 +152,7 @@ impl<'a> Place<'a> {
 
     pub fn field(self, name: &str) -> Self {
         if self.is_custom_root && name == "metadata" {
-            return Self::bundled_field((facts::POD_TEMPLATE, name), KeyOrigin::BuiltIn, self.class);
+            return Self::bundled_field((facts::POD_TEMPLATE, name), KeySource::BuiltIn, self.class);
         }
         self.step(|layer| layer.field(name))
     }
@@ -172,7 +172,7 @@ impl<'a> Place<'a> {
 
     /// Whether this is a built-in type where Kubernetes itself puts it, and no guess from a shape.
     pub fn is_built_in(self) -> bool {
-        self.first().is_some_and(|layer| layer.origin == KeyOrigin::BuiltIn)
+        self.first().is_some_and(|layer| layer.origin == KeySource::BuiltIn)
     }
 
     /// Whether this is a map of scalars under keys of the user's choice, as labels are.
