@@ -39,6 +39,8 @@ mod target;
 
 mod patch;
 
+mod validate;
+
 pub mod config;
 
 pub mod engine;

@@ -1,0 +1,187 @@
+//! The cursor through which checks read a resource and report what is wrong with it.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use krm_fn::yaml::{Node, NodeRef};
+
+use super::placeholder::is_placeholder;
+use super::violation::{Fix, Reason, Step, Violation};
+
+/// Gathers the violations of one resource.
+pub(super) struct Collector<'a> {
+    /// The resource before it was patched, if unchanged parts may be skipped.
+    before: Option<NodeRef<'a>>,
+    /// How each field was reached: its parent's index in here, and the step. A path is only built for a violation.
+    links: RefCell<Vec<(Option<usize>, Link<'a>)>>,
+    violations: RefCell<Vec<Violation>>,
+}
+
+#[derive(Clone, Copy)]
+enum Link<'a> {
+    Key(&'a str),
+    Index(usize),
+}
+
+/// A field of a resource, which may be absent. As for the API server, a null is absent.
+///
+/// Reading a field as a type that it does not have gives nothing: the schema check reports wrong types.
+#[derive(Clone, Copy)]
+pub(super) struct Field<'c, 'a> {
+    collector: &'c Collector<'a>,
+    node: Option<NodeRef<'a>>,
+    /// The index of the parent's link, and the step from there. `None` at the root.
+    link: Option<(Option<usize>, Link<'a>)>,
+}
+
+/// A violation that has just been reported, to which a fix can be added.
+pub(super) struct Reported<'c>(Option<&'c RefCell<Vec<Violation>>>);
+
+impl<'a> Collector<'a> {
+    pub fn new(before: Option<NodeRef<'a>>) -> Self {
+        Self { before, links: RefCell::new(Vec::with_capacity(32)), violations: RefCell::default() }
+    }
+
+    pub fn root(&self, root: NodeRef<'a>) -> Field<'_, 'a> {
+        Field { collector: self, node: Some(root), link: None }
+    }
+
+    pub fn into_violations(self) -> Vec<Violation> {
+        self.violations.into_inner()
+    }
+}
+
+impl<'c, 'a> Field<'c, 'a> {
+    pub fn get(self, key: &'a str) -> Self {
+        self.child(self.store_link(), Link::Key(key), self.node.and_then(|node| node.get(key)))
+    }
+
+    pub fn get_path(self, keys: &[&'a str]) -> Self {
+        keys.iter().fold(self, |field, key| field.get(key))
+    }
+
+    /// The items of a list.
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        let parent = self.node.and_then(|_| self.store_link());
+        let items = self.node.into_iter().flat_map(NodeRef::items).enumerate();
+        items.map(move |(index, item)| self.child(parent, Link::Index(index), Some(item)))
+    }
+
+    /// The keys and values of a map.
+    pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> {
+        let parent = self.node.and_then(|_| self.store_link());
+        let fields = self.node.into_iter().flat_map(NodeRef::fields);
+        fields.map(move |(key, value)| (key, self.child(parent, Link::Key(key), Some(value))))
+    }
+
+    pub fn node(self) -> Option<NodeRef<'a>> {
+        self.node
+    }
+
+    pub fn is_present(self) -> bool {
+        self.node.is_some()
+    }
+
+    /// Whether this is present and no empty string or list, which the server cannot tell from an absent one.
+    pub fn is_set(self) -> bool {
+        self.node.is_some_and(|node| node.is_map() || !node.is_empty() || !node.text().is_empty())
+    }
+
+    pub fn is_placeholder(self) -> bool {
+        self.node.is_some_and(|node| is_placeholder(node.text()))
+    }
+
+    /// The value of a string, unless it is a placeholder.
+    pub fn as_str(self) -> Option<&'a str> {
+        self.node?.as_str().filter(|text| !is_placeholder(text))
+    }
+
+    pub fn as_integer(self) -> Option<i64> {
+        self.node?.as_number()?.parse().ok()
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        self.node?.as_bool()
+    }
+
+    /// Whether a patch may have changed this field or anything in it. A check that reads only unchanged fields can be
+    /// skipped, since it cannot find anything new.
+    pub fn is_changed(self) -> bool {
+        let Some(root) = self.collector.before else { return true };
+        match (self.node, self.find_in(root).filter(|before| !before.is_null())) {
+            (Some(now), Some(before)) => !now.to_node().is(&before.to_node()),
+            (now, before) => now.is_some() || before.is_some(),
+        }
+    }
+
+    /// Reports this field. A placeholder is never invalid, unsupported, a duplicate or not found.
+    ///
+    /// `detail` must not quote the resource: the message shows the field's value, masked if it is secret.
+    pub fn report(self, reason: Reason, detail: impl Into<Cow<'static, str>>) -> Reported<'c> {
+        if reason != Reason::Forbidden && self.is_placeholder() {
+            return Reported(None);
+        }
+        let value = self.node.map(NodeRef::to_node);
+        let violation = Violation { path: self.path(), value, reason, detail: detail.into(), fix: None };
+        self.collector.violations.borrow_mut().push(violation);
+        Reported(Some(&self.collector.violations))
+    }
+
+    fn child(self, parent: Option<usize>, link: Link<'a>, node: Option<NodeRef<'a>>) -> Self {
+        Self { collector: self.collector, node: node.filter(|node| !node.is_null()), link: Some((parent, link)) }
+    }
+
+    /// Stores this field's link, for its children to refer to.
+    fn store_link(self) -> Option<usize> {
+        let mut links = self.collector.links.borrow_mut();
+        links.push(self.link?);
+        Some(links.len() - 1)
+    }
+
+    fn parent_link(self, parent: Option<usize>) -> Option<(Option<usize>, Link<'a>)> {
+        self.collector.links.borrow().get(parent?).copied()
+    }
+
+    /// The value at this field's path in another resource.
+    fn find_in(self, root: NodeRef<'a>) -> Option<NodeRef<'a>> {
+        let Some((parent, link)) = self.link else { return Some(root) };
+        let holder = Self { link: self.parent_link(parent), ..self }.find_in(root)?;
+        match link {
+            Link::Key(key) => holder.get(key),
+            Link::Index(index) => holder.item(index),
+        }
+    }
+
+    fn path(self) -> Vec<Step> {
+        let links = std::iter::successors(self.link, |&(parent, _)| self.parent_link(parent));
+        let mut path: Vec<_> = links
+            .map(|(_, link)| match link {
+                Link::Key(key) => Step::Key(key.to_owned()),
+                Link::Index(index) => Step::Index(index),
+            })
+            .collect();
+        path.reverse();
+        path
+    }
+}
+
+impl Reported<'_> {
+    /// Offers the value that was probably meant, if there is one.
+    pub fn suggest(self, value: Option<impl Into<Node>>) -> Self {
+        self.offer(value.map(|value| Fix::Value(value.into())))
+    }
+
+    /// Says what to do, unless a fix has been offered already.
+    pub fn advise(self, advice: impl Into<Cow<'static, str>>) -> Self {
+        self.offer(Some(Fix::Advice(advice.into())))
+    }
+
+    fn offer(self, fix: Option<Fix>) -> Self {
+        if let Some(violations) = self.0
+            && let Some(last) = violations.borrow_mut().last_mut()
+        {
+            last.fix = last.fix.take().or(fix);
+        }
+        self
+    }
+}
