@@ -16,6 +16,8 @@ mod pages;
 mod pipelines;
 mod plain_files;
 mod previews;
+#[allow(dead_code, reason = "shared with the rule tests, which use the rest")]
+#[path = "../rules/case.rs"]
 mod rules;
 mod sandbox;
 mod saved_files;

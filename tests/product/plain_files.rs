@@ -285,3 +285,19 @@ mod unix {
         }
     }
 }
+
+#[test]
+fn an_unknown_flag_exits_with_2() {
+    let outcome = Folder::with(&[]).patch(&["--faster"], "");
+    assert_eq!((outcome.code, outcome.stdout.as_str()), (Some(2), ""));
+}
+
+#[test]
+fn deep_nesting_is_refused_in_a_resource_and_in_a_patch() {
+    let deep = format!("{{kind: Log, spec: {}{}}}", "{a: ".repeat(300), "}".repeat(300));
+    for (resources, patch) in [(deep.as_str(), "{}"), ("kind: Log", &deep)] {
+        let config = crate::support::whole_config(&format!("- patch: '{patch}'"));
+        let outcome = Folder::with(&[("config.yaml", &config)]).patch(&["config.yaml"], resources).failed();
+        assert!(outcome.stdout.is_empty() && outcome.stderr.contains("255"), "{outcome:?}");
+    }
+}

@@ -91,3 +91,12 @@
   - name: A missing config is refused
     config: "{}"
     error: [config]
+
+- resources:
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: elm}}
+  - {apiVersion: v1, kind: Service, metadata: {name: plane}}
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: plank}}
+  cases:
+  - name: A kustomization's field in another case is not passed over
+    config: {apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization, Patches: [{patch: "data: {a: b}"}]}
+    error: [Patches]

@@ -66,3 +66,39 @@
     base: {mirrors: [{url: m.test, a: 1}], bits: [{id: 7, a: 1}]}
     patch: {mirrors: [{url: m.test, a: 2}, {$patch: merge}], bits: [{id: 7, a: 2}, {$patch: merge}]}
     result: {mirrors: [{url: m.test, a: 1}, {url: m.test, a: 2}], bits: [{id: 7, a: 1}, {id: 7, a: 2}]}
+
+- frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
+  cases:
+  - name: Two new items of one identity are both added
+    base: {bits: [{name: a}]}
+    patch: {bits: [{name: b, mm: 1}, {name: b, mm: 2}, {$patch: merge}]}
+    result: {bits: [{name: a}, {name: b, mm: 1}, {name: b, mm: 2}]}
+  - name: Two patch items for one item of the list are refused, and the item is named
+    base: {bits: [{name: a, mm: 1}]}
+    patch: {bits: [{name: a, mm: 2}, {name: a, mm: 3}, {$patch: merge}]}
+    error: [item-fits-several, "[name=a]"]
+  - name: An item may be restated twice
+    base: {bits: [{name: a, mm: 1}]}
+    patch: {bits: [{name: a, mm: 1}, {name: a, mm: 1}, {$patch: merge}]}
+    unchanged: true
+  - name: An item with no identity and no directive is added beside another such
+    base: {bits: [{name: a}, {mm: 1}]}
+    patch: {bits: [{mm: 2}, {$patch: merge}]}
+    result: {bits: [{name: a}, {mm: 1}, {mm: 2}]}
+  - name: Deleting an item with no identity is refused
+    base: {bits: [{name: a}]}
+    patch: {bits: [{mm: 2, $patch: delete}]}
+    error: [no-key-to-merge-by]
+  - name: Deleting an absent item by its identity is only a warning
+    base: {bits: [{name: a}, {mm: 1}]}
+    patch: {bits: [{name: b, $patch: delete}]}
+    unchanged: true
+    warning: [nothing-to-delete]
+  - name: An item that is restated whole is not ambiguous among those of its identity
+    base: {bits: [{name: a, size: 1}, {name: a, size: 2}]}
+    patch: {bits: [{name: a, size: 2}, {$patch: merge}]}
+    unchanged: true
+  - name: An item that is restated whole keeps its nulls
+    base: {bits: [{name: a, size: null}]}
+    patch: {bits: [{name: a, size: null}, {$patch: merge}]}
+    unchanged: true

@@ -158,3 +158,25 @@
     base: {belt: long}
     ops: [{op: merge, path: /spec/bits/*, value: {sharp: true}}]
     error: [missing-path, "optional: true"]
+
+- frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: [{name: saw, env: HERE}]}}
+  cases:
+  - name: A merge with ifAbsent deletes nothing
+    base: [{name: A}]
+    ops: [{op: merge, path: /spec/containers/0/env, value: [{name: A, $patch: delete}], ifAbsent: true}]
+    unchanged: true
+  - name: A merge with ifAbsent adds a map that says replace
+    base: [{name: A}]
+    ops: [{op: merge, path: /spec/containers/0, value: {resources: {$patch: replace, limits: {cpu: 1}}}, ifAbsent: true}]
+    expected: [{apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: [{name: saw, env: [{name: A}], resources: {limits: {cpu: 1}}}]}}]
+
+- frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
+  cases:
+  - name: A merge with ifAbsent removes no key
+    base: {motor: {volts: 230}}
+    ops: [{op: merge, path: /spec/motor, value: {volts: null}, ifAbsent: true}]
+    unchanged: true
+  - name: With ifAbsent, an inner list with no key is kept unless it is empty
+    base: {full: [a], empty: []}
+    ops: [{op: merge, path: /spec, value: {full: [b], empty: [b]}, ifAbsent: true}]
+    result: {full: [a], empty: [b]}

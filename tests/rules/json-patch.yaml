@@ -204,3 +204,25 @@
     ops: [{op: add, path: /spec/volumes/-, value: {name: logs, emptyDir: {}}}]
     changed: [Pod/mill]
     warning: [logs]
+
+- frame: {apiVersion: v1, kind: Service, metadata: {name: clock}, spec: {ports: HERE}}
+  cases:
+  - name: Adding a whole list of different keys is no duplicate
+    base: []
+    ops: [{op: add, path: /spec/ports, value: [{port: 1}, {port: 2}]}]
+    result: [{port: 1}, {port: 2}]
+
+- frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
+  cases:
+  - name: Adding over a list with no identity names the values that would be lost
+    base: {sizes: [3, 6, {mm: 9}]}
+    ops: [{op: add, path: /spec/sizes, value: [6, 12, {mm: 10}]}]
+    error: ["`3` and `[2]`"]
+  - name: Adding over such a list loses nothing if each item is there again, or has only gained fields
+    base: {sizes: [{mm: 9}, 3, 6]}
+    ops: [{op: add, path: /spec/sizes, value: [{mm: 9, wet: true}, 6, 3]}]
+    result: {sizes: [{mm: 9, wet: true}, 6, 3]}
+  - name: What would be lost is named by its way there
+    base: {motor: {belt: {form: v}, bits: [{name: a, mm: 1}]}}
+    ops: [{op: add, path: /spec/motor, value: {belt: {}, bits: [{name: a}]}}]
+    error: ["`belt.form` and `bits[name=a].mm`"]

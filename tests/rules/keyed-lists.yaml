@@ -193,3 +193,53 @@
     base: {bits: [{form: v}]}
     patch: {bits: [{mm: 6}]}
     error: [bits, form]
+
+- frame: {apiVersion: v1, kind: Service, metadata: {name: clock}, spec: {ports: HERE}}
+  cases:
+  - name: Of two ports with one number, the name says which is meant
+    base: [{name: a, port: 1}, {name: b, port: 1}]
+    patch: [{name: b, port: 1, targetPort: 2}]
+    result: [{name: a, port: 1}, {name: b, port: 1, targetPort: 2}]
+  - name: Of two ports with one number, a patch with neither name means both
+    base: [{name: a, port: 1}, {name: b, port: 1}]
+    patch: [{port: 1, targetPort: 2}]
+    result: [{name: a, port: 1, targetPort: 2}, {name: b, port: 1, targetPort: 2}]
+    warning: [duplicate-in-base]
+  - name: A partial key does not fit an item that the same patch added
+    base: [{port: 9}]
+    patch: [{port: 1, protocol: UDP}, {port: 1}]
+    result: [{port: 1, protocol: UDP}, {port: 1}, {port: 9}]
+  - name: A name does not renumber a port that the same patch added
+    base: [{port: 9}]
+    patch: [{name: a, port: 1}, {name: a, port: 2}]
+    result: [{name: a, port: 1}, {name: a, port: 2}, {port: 9}]
+  - name: A long patch finds keys by value, and an item by the key that it has just been given
+    base: [{name: a, port: 80}, {port: "90"}]
+    patch: [{name: a, port: 81}, {port: 0x51, targetPort: 2}, {port: 90, targetPort: 3}, {port: 1}, {port: 2}, {port: 3}, {port: 4},
+      {port: 5}, {port: 6}]
+    result: [{name: a, port: 81, targetPort: 2}, {port: "90", targetPort: 3}, {port: 1}, {port: 2}, {port: 3}, {port: 4}, {port: 5}, {port: 6}]
+    warning: [duplicate-in-patch]
+
+- frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
+  cases:
+  - name: A user's key of two parts lets a new item state only the second
+    base: {peers: [{host: a, port: 1}]}
+    patch: {peers: [{port: 2}]}
+    entry: {mergeKeys: [{path: /spec/peers, keys: [host, port]}]}
+    result: {peers: [{host: a, port: 1}, {port: 2}]}
+
+- cases:
+  - name: A first container needs no image, since there is no name that it could be a typo of
+    resources: [{apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: []}}]
+    patch: {spec: {containers: [{name: saw}]}}
+    expected: [{apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: [{name: saw}]}}]
+
+- frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: HERE}}
+  base: [{name: saw, image: saw}]
+  cases:
+  - name: A container that takes the place of the only one needs no image
+    patch: [{name: saw, $patch: delete}, {name: drill}]
+    result: [{name: drill}]
+  - name: A container that the patch adds and deletes does not count against those that were there
+    patch: [{name: plane, image: plane}, {name: plane, $patch: delete}, {name: drill}]
+    error: [container-without-image, "only `saw`,"]

@@ -142,3 +142,16 @@
     resources: [{apiVersion: v1, kind: ConfigMap, metadata: {name: oak}}]
     config: {apiVersion: v1, kind: ConfigMap, metadata: {name: function-input}, data: {kind: ConfigMap, pach: "data: {}"}}
     error: [data.patch]
+
+- resources:
+  - {apiVersion: wood.test/v1, kind: Lathe, sizes: [3, 6, 9], env: [{name: A}], metadata: {name: mill, annotations: {
+      internal.config.kubernetes.io/seqindent: compact, config.k8s.io/id: "1"}}}
+  cases:
+  - name: Under kpt, deleting a value before others drops the id
+    patch: {$deleteFromPrimitiveList/sizes: [6]}
+    expected: [{apiVersion: wood.test/v1, kind: Lathe, sizes: [3, 9], env: [{name: A}], metadata: {name: mill, annotations: {
+      internal.config.kubernetes.io/seqindent: compact}}}]
+  - name: Under kpt, changes at the end of lists keep the id
+    patch: {$deleteFromPrimitiveList/sizes: [9], sizes: [12, {$patch: append}], env: [{name: B}]}
+    expected: [{apiVersion: wood.test/v1, kind: Lathe, sizes: [3, 6, 12], env: [{name: A}, {name: B}], metadata: {name: mill, annotations: {
+      internal.config.kubernetes.io/seqindent: compact, config.k8s.io/id: "1"}}}]

@@ -131,3 +131,26 @@
     base: []
     patch: [{mm: 3, uses: [cups, {$patch: append}]}]
     result: [{mm: 3, uses: [cups]}]
+
+- frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
+  cases:
+  - name: Inside a replace, a merge has nothing to merge with
+    base: {motor: {belt: {form: v}}}
+    patch: {motor: {$patch: replace, belt: {$patch: merge, wide: true}}}
+    result: {motor: {belt: {wide: true}}}
+  - name: Append in a map is refused
+    base: {}
+    patch: {motor: {$patch: append}}
+    error: [bad-directive]
+  - name: Append beside an item's fields is refused
+    base: {}
+    patch: {bits: [{name: a, $patch: append}]}
+    error: [bad-directive]
+  - name: Two different words for one list are refused
+    base: {}
+    patch: {bits: [{$patch: append}, {$patch: prepend}]}
+    error: [bad-directive]
+  - name: Remove is corrected to delete
+    base: {}
+    patch: {motor: {$patch: remove}}
+    error: ["$patch: delete"]

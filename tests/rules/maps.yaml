@@ -150,3 +150,9 @@
     base: {motor: {volts: 230}}
     patch: {motor: {$patch: delete}, bits: [{mm: null}]}
     result: {motor: {volts: 230, $patch: delete}, bits: [{mm: null}]}
+
+- cases:
+  - name: Empty labels that a patch states are added, and those that it only removes from are not
+    resources: [{apiVersion: v1, kind: Pod, metadata: {name: mill}}]
+    patch: {metadata: {labels: {}, annotations: {note: null}}}
+    expected: [{apiVersion: v1, kind: Pod, metadata: {name: mill, labels: {}}}]

@@ -126,3 +126,59 @@
     base: {rpm: 1}
     patch: {$setElementOrder/env: [{name: A}, {name: B}], env: [{name: A, value: $(B)}, {name: B}]}
     result: {rpm: 1, env: [{name: B}, {name: A, value: $(B)}]}
+
+- frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: [{name: saw, env: HERE}]}}
+  cases:
+  - name: A variable that stands where its reference put it is not moved back
+    base: [{name: A}, {name: M}, {name: B}, {name: N, value: $(B)}]
+    patch: [{name: A}, {name: N}, {name: M}]
+    unchanged: true
+  - name: A variable that others use is not moved by the patch's order
+    base: [{name: M}, {name: B}, {name: N, value: $(B)}]
+    patch: [{name: B}, {name: M}]
+    unchanged: true
+  - name: Variables with no references follow the patch's order, beside those that have some
+    base: [{name: A}, {name: M}, {name: B}, {name: N, value: $(B)}]
+    patch: [{name: M}, {name: A}]
+    result: [{name: M}, {name: A}, {name: B}, {name: N, value: $(B)}]
+    warning: [items-reordered]
+  - name: A variable that cannot stand between what it uses and its user is a warning
+    base: [{name: USER, value: $(NEW)}, {name: USED}]
+    patch: [{name: NEW, value: $(USED)}]
+    result: [{name: USER, value: $(NEW)}, {name: USED}, {name: NEW, value: $(USED)}]
+    warning: [variable-used-too-early, NEW]
+  - name: A variable waits for the last of those that it uses
+    base: [{name: A}, {name: B}, {name: C}]
+    patch: [{name: NEW, value: $(A)$(B)}]
+    result: [{name: A}, {name: B}, {name: NEW, value: $(A)$(B)}, {name: C}]
+
+- frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
+  cases:
+  - name: An order alone reorders a list with no key
+    base: {sizes: [3, 6, 9]}
+    patch: {$setElementOrder/sizes: [9, 3, 6]}
+    result: {sizes: [9, 3, 6]}
+  - name: An order applies after a list with no key is added to
+    base: {sizes: [3, 6]}
+    patch: {$setElementOrder/sizes: [3, 9, 6], sizes: [9, {$patch: append}]}
+    result: {sizes: [3, 9, 6]}
+  - name: A new variable stands before its user, wherever among the others that is
+    base: {env: [{name: A}, {name: B}, {name: C}, {name: USER, value: $(NEW)}, {name: D}]}
+    patch: {env: [{name: NEW}]}
+    result: {env: [{name: A}, {name: B}, {name: C}, {name: NEW}, {name: USER, value: $(NEW)}, {name: D}]}
+  - name: An order that fights the references settles, so that a second render moves nothing
+    host: kpt-render
+    base: {env: [{name: A}, {name: B}, {name: C, value: $(E)}, {name: D, value: $(B)}, {name: E}]}
+    patch: {$setElementOrder/env: [{name: D}, {name: A}, {name: C}, {name: B}]}
+    result: {env: [{name: E}, {name: A}, {name: C, value: $(E)}, {name: B}, {name: D, value: $(B)}]}
+
+- frame: {apiVersion: v1, kind: Service, metadata: {name: clock}, spec: HERE}
+  cases:
+  - name: An entry of an order that states no part of the key stands for no item
+    base: {ports: [{port: 1}, {port: 2}]}
+    patch: {$setElementOrder/ports: [{name: other}, {port: 2}, {port: 1}]}
+    result: {ports: [{port: 2}, {port: 1}]}
+  - name: A keyed list that is replaced still follows its order
+    base: {ports: [{port: 9}]}
+    patch: {$setElementOrder/ports: [{port: 2}, {port: 1}], ports: [{port: 1}, {port: 2}, {$patch: replace}]}
+    result: {ports: [{port: 2}, {port: 1}]}

@@ -206,3 +206,21 @@
   - name: A header's parts must come from one earlier identity
     patch: {apiVersion: v1, kind: Service, metadata: {name: old-saw, namespace: yard}, spec: {type: NodePort}}
     error: [allowNoMatch]
+
+- resources:
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: elm}}
+  - {apiVersion: v1, kind: Service, metadata: {name: plane}}
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: plank}}
+  cases:
+  - name: The nearest resource is one typo away rather than of another kind
+    entry: {target: {kind: ConfigMap, name: plane}}
+    patch: {data: {a: b}}
+    error: [the nearest is ConfigMap plank]
+  - name: The nearest resource is of another kind rather than of quite another name
+    entry: {target: {kind: Service, name: elm}}
+    patch: {data: {a: b}}
+    error: [the nearest is ConfigMap elm]
+  - name: A resource with no pod template is named as such
+    entry: {target: {name: elm}, at: podTemplate}
+    patch: {spec: {hostname: a}}
+    error: [no pod template]

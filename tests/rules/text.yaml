@@ -216,3 +216,21 @@
         two
         lines
     expected: [{apiVersion: w/v1, kind: Log, metadata: {name: oak}, note: "two\nlines\n"}]
+
+- cases:
+  - name: An item that lives on in a list inside a replaced map keeps its comments
+    resources: |
+      kind: Lathe
+      spec:
+        bits:
+        # the large one
+        - name: skew
+          size: 1 # inches
+    ops: [{op: replace, path: /spec, value: {bits: [{name: skew, size: 2}]}}]
+    expectedText: |
+      kind: Lathe
+      spec:
+        bits:
+        # the large one
+        - name: skew
+          size: 2 # inches

@@ -94,3 +94,23 @@
   - name: Claim templates merge when asked
     patch: [{metadata: {name: logs}, spec: {storageClassName: fast}}, {$patch: merge}]
     result: [{metadata: {name: logs}, spec: {storageClassName: fast, volumeMode: Block}}]
+
+- frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
+  cases:
+  - name: Items with no identity beside others pair up in order
+    base: {bits: [{name: a}, {mm: 1}]}
+    patch: {bits: [{name: b}, {name: a}, {mm: 2}]}
+    result: {bits: [{name: b}, {name: a}, {mm: 2}]}
+  - name: An item with no identity does not stand in for one that has it
+    base: {bits: [{name: a}]}
+    patch: {bits: [{mm: 2}]}
+    error: ["lose `[name=a]`\n"]
+  - name: Fewer fields deep inside an item count as fewer fields
+    base: {cuts: [{at: {mm: 1, wet: true}}]}
+    patch: {cuts: [{at: {mm: 1}}]}
+    result: {cuts: [{at: {mm: 1}}]}
+    warning: [list-shrinks]
+  - name: A null that joins a list is the counterpart of no item
+    base: {bits: [{name: a, size: 1}]}
+    patch: {bits: [{name: a, size: 1}, null]}
+    result: {bits: [{name: a, size: 1}, null]}

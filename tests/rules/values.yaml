@@ -117,3 +117,28 @@
   - name: A boolean from an inline patch is quoted under kustomize
     spec: {patches: [{patch: {data: {wet: true}}}]}
     expected: [{apiVersion: v1, kind: ConfigMap, metadata: {name: mill}, data: {wet: "true"}}]
+
+- frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: [{name: saw, env: HERE}]}}
+  cases:
+  - name: A map over a string of a built-in type is told that a string is wanted
+    base: [{name: A, value: a}]
+    patch: [{name: A, value: {b: c}}]
+    error: [string-wanted]
+  - name: A map over a list is offered as its one item
+    base: [{name: A}]
+    patch: {name: B}
+    error: [type-mismatch, "$patch: merge"]
+
+- frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
+  cases:
+  - name: A map over a string of a custom kind is a mismatch
+    base: {note: text}
+    patch: {note: {a: b}}
+    error: [type-mismatch]
+
+- frame: {apiVersion: v1, kind: Service, metadata: {name: clock}, spec: HERE}
+  cases:
+  - name: A string over a map is an error even where the map should be a string
+    base: {type: {of: port}}
+    patch: {type: NodePort}
+    error: [type-mismatch]

@@ -1,52 +1,12 @@
-//! Runs the cases in `tests/rules/` through the program. `tests/rules/README.md` describes their format.
+//! One rule case: its fields, how it runs through the program, and how the outcome is judged.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use krm_fn::yaml::{Node, NodeRef, Stream};
 use serde::Deserialize;
 
-use crate::support::{BINARY, Folder, Outcome, documents, project_path, run};
-
-macro_rules! topics {
-    ($($topic:ident),* $(,)?) => {
-        $(#[test]
-        fn $topic() {
-            check_topic(stringify!($topic));
-        })*
-
-        #[test]
-        fn every_file_has_a_test() {
-            let paths = fs::read_dir(project_path("tests/rules")).unwrap().map(|entry| entry.unwrap().path());
-            for path in paths.filter(|path| !path.ends_with("README.md")) {
-                assert!([$(topic_path(stringify!($topic))),*].contains(&path), "add {path:?} to `topics!`");
-            }
-        }
-    };
-}
-
-topics! {
-    alternatives, combinations, config, config_kinds, edges, files, headers, identities, json_extensions, json_patch, keyed_lists, kpt,
-    list_directives, long_lists, maps, order, renames, runs, schemas, secrets, shapes, strings_with_documents, targets, targets_after_changes, text,
-    unkeyed_lists, values,
-}
-
-#[test]
-fn an_unknown_flag_exits_with_2() {
-    let outcome = Folder::with(&[]).patch(&["--faster"], "");
-    assert_eq!((outcome.code, outcome.stdout.as_str()), (Some(2), ""));
-}
-
-#[test]
-fn deep_nesting_is_refused_in_a_resource_and_in_a_patch() {
-    let deep = format!("{{kind: Log, spec: {}{}}}", "{a: ".repeat(300), "}".repeat(300));
-    for (resources, patch) in [(deep.as_str(), "{}"), ("kind: Log", &deep)] {
-        let case = Case { resources: resources.into(), patch: Some(patch.into()), ..Case::default() };
-        let case = Case { command: Some(vec!["config.yaml".into()]), error: Some(vec!["255".into()]), ..case };
-        assert_eq!(case.check(), Ok(()));
-    }
-}
+use crate::support::{BINARY, Folder, Outcome, documents, run};
 
 const HOLE: &str = "HERE";
 const CONFIG_HEADER: &str = "apiVersion: krm-patch.dev/v1\nkind: Patches\nmetadata:\n  name: rules\nspec:\n";
@@ -54,7 +14,7 @@ const CONFIG_HEADER: &str = "apiVersion: krm-patch.dev/v1\nkind: Patches\nmetada
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Case {
-    name: String,
+    pub name: String,
     resources: String,
     frame: Option<String>,
     base: String,
@@ -95,21 +55,6 @@ enum Host {
 }
 
 type Verdict = Result<(), String>;
-
-fn topic_path(topic: &str) -> PathBuf {
-    project_path(&format!("tests/rules/{}.yaml", topic.replace('_', "-")))
-}
-
-fn check_topic(topic: &str) {
-    let file = Node::parse(fs::read_to_string(topic_path(topic)).unwrap()).unwrap();
-    let groups = file.view().items();
-    let cases: Vec<_> =
-        groups.flat_map(|group| group.get("cases").unwrap().items().map(move |case| Case::read(group, case))).collect();
-    assert!(!cases.is_empty());
-    let faults: Vec<_> =
-        cases.iter().filter_map(|case| Some(format!("FAILED {}\n{}\n", case.name, case.check().err()?))).collect();
-    assert!(faults.is_empty(), "{} of {} cases failed\n\n{}", faults.len(), cases.len(), faults.join("\n"));
-}
 
 /// A string's content, or any other value as the case spells it.
 pub fn source(value: NodeRef<'_>) -> &str {
