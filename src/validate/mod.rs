@@ -4,6 +4,7 @@
 
 mod field;
 mod placeholder;
+mod quantity;
 mod rules;
 mod violation;
 
