@@ -5,28 +5,28 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use krm_fn::yaml::{Node, NodeRef};
 
+use super::Redactor;
 use super::quote::{list, printable};
-use super::veil::Veil;
 use super::words::{self, Words};
 use super::{Colours, correction, excerpt};
 use crate::problem::{Lines, Origin, Problem, TruncatedList};
 
 /// The whole message, ending in a newline.
 pub fn message(problem: &Problem, colours: Colours) -> String {
-    let veil = Veil::for_problem(problem);
-    let Words { summary, fix } = words::of(problem, veil);
+    let redactor = Redactor::for_problem(problem);
+    let Words { summary, fix } = words::of(problem, redactor);
     let colour = if problem.is_error() { AnsiColor::Red } else { AnsiColor::Yellow };
     let label = |text| colours.paint(AnsiColor::Cyan.on_default().bold(), text);
     let title = colours.paint(colour.on_default().bold(), &format!("{}[{}]", problem.severity, problem.fault.code()));
     let mut text = format!("{title}: {}\n", colours.paint(Style::new().bold(), &printable(&summary)));
-    if let Some(place) = place(problem, veil) {
+    if let Some(place) = place(problem, redactor) {
         _ = writeln!(text, "  {} {}", label("in:"), printable(&place));
     }
     _ = writeln!(text, "  {} {}", label("fix:"), printable(&fix));
-    if let Some(excerpt) = excerpt::of(problem, veil, colours) {
+    if let Some(excerpt) = excerpt::of(problem, redactor, colours) {
         _ = writeln!(text, "{excerpt}");
     }
-    if !veil.hides_values
+    if !redactor.hides_values
         && let Some((what, yaml)) = correction::to_show(problem)
     {
         _ = writeln!(text, "  {}", label(what));
@@ -37,13 +37,13 @@ pub fn message(problem: &Problem, colours: Colours) -> String {
 }
 
 /// As `patch 2 (patches.yaml:14), on Deployment web, at /spec/replicas`.
-pub(super) fn place(problem: &Problem, veil: Veil) -> Option<String> {
+pub(super) fn place(problem: &Problem, redactor: Redactor) -> Option<String> {
     let text = problem.origin.as_deref().map(|origin| title_at(origin, problem.at.as_ref().map(Node::view)));
     let first = problem.resources.iter().take(3).map(|resource| resource.id().to_string()).collect();
     let resources = TruncatedList { first, count: problem.resources.len() };
     let resources = (resources.count > 0)
         .then(|| format!("{}{}", if text.is_some() { "on " } else { "" }, list(&resources, str::to_owned)));
-    let path = Some(veil.path()).filter(|path| !path.is_empty()).map(|path| format!("at {path}"));
+    let path = Some(redactor.path()).filter(|path| !path.is_empty()).map(|path| format!("at {path}"));
     Some([text, resources, path].into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|place| !place.is_empty())
 }
 

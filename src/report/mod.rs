@@ -19,3 +19,4 @@ pub use message::message;
 pub use quote::printable;
 pub use results::results;
 pub(crate) use shown::hidden_values;
+use veil::Redactor;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use krm_fn::{FunctionResult, Severity};
 
-use super::veil::{Veil, shown_path};
+use super::veil::{Redactor, shown_path};
 use super::words::{self, Words};
 use super::{message, printable};
 use crate::engine::{Application, Run};
@@ -31,15 +31,15 @@ pub fn results(run: &Run) -> Vec<FunctionResult> {
 }
 
 fn of_problem(problem: &Problem) -> FunctionResult {
-    let veil = Veil::for_problem(problem);
-    let Words { summary, fix } = words::of(problem, veil);
-    let place = message::place(problem, veil).map(|place| format!(" In {place}.")).unwrap_or_default();
+    let redactor = Redactor::for_problem(problem);
+    let Words { summary, fix } = words::of(problem, redactor);
+    let place = message::place(problem, redactor).map(|place| format!(" In {place}.")).unwrap_or_default();
     let text = format!("{summary}.{place} Fix: {fix}");
     let mut result = FunctionResult::new(problem.severity, printable(&text)).tagged("code", problem.fault.code());
     if let Some(resource) = problem.resources.first() {
         result = result.about(resource);
     }
-    let path = veil.path();
+    let path = redactor.path();
     if path.is_empty() { result } else { result.at_field(path) }
 }
 

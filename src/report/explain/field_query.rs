@@ -5,7 +5,7 @@ use std::str::FromStr;
 use krm_fn::yaml::Node;
 
 use crate::patch::{ListStep, Pointer, Syntax};
-use crate::report::veil::Veil;
+use crate::report::Redactor;
 use crate::report::{printable, words};
 
 /// A pointer, as in a JSON patch.
@@ -22,7 +22,7 @@ impl FromStr for FieldQuery {
         match Pointer::parse(Node::from(text).view(), Syntax::WithSelectors) {
             Ok(pointer) => Ok(Self { steps: pointer.steps.into() }),
             Err(problem) => {
-                let words = words::of(&problem, Veil::for_problem(&problem));
+                let words = words::of(&problem, Redactor::for_problem(&problem));
                 Err(printable(&format!("{}; {}", words.summary, words.fix)).into_owned())
             }
         }

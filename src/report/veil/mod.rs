@@ -38,14 +38,14 @@ pub(super) fn is_text_for_file(name: &str) -> bool {
 
 /// Quotes the details of one problem.
 #[derive(Clone, Copy)]
-pub(super) struct Veil<'p> {
+pub(super) struct Redactor<'p> {
     problem: &'p Problem,
     pub hides_values: bool,
     /// Where the problem's path leads; `None` if a part of the path is hidden.
     zone: Option<Zone>,
 }
 
-impl<'p> Veil<'p> {
+impl<'p> Redactor<'p> {
     pub fn for_problem(problem: &'p Problem) -> Self {
         let zone = zone::follow(problem.path.as_str()).1.filter(|_| problem.path.enclosing_string().is_none());
         Self { problem, hides_values: problem.secrecy == Secrecy::Secret, zone }

@@ -5,9 +5,9 @@ use crate::config::API_VERSION;
 use crate::nearest::near_miss;
 use crate::patch::OPTIONS;
 use crate::problem::ConfigFault;
-use crate::report::veil::Veil;
+use crate::report::Redactor;
 
-pub(super) fn of(fault: &ConfigFault, veil: Veil) -> Words {
+pub(super) fn of(fault: &ConfigFault, redactor: Redactor) -> Words {
     match fault {
         ConfigFault::NoConfig => say!(
             "the input has no functionConfig, so there are no patches to apply",
@@ -35,7 +35,7 @@ pub(super) fn of(fault: &ConfigFault, veil: Veil) -> Words {
                     known.join(", ")
                 ),
             };
-            Words { summary: format!("unknown field {}", veil.underlined(name)), fix }
+            Words { summary: format!("unknown field {}", redactor.underlined(name)), fix }
         }
         ConfigFault::BadField { field, cause } => {
             say!("bad `{field}`: {cause}", "correct the value; `krm-patch schema` prints what each field takes")

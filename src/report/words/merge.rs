@@ -5,16 +5,16 @@ use krm_fn::yaml::Kind;
 use super::Words;
 use crate::field_path::steps_of;
 use crate::problem::MergeFault;
+use crate::report::Redactor;
 use crate::report::quote::{list, quoted};
-use crate::report::veil::Veil;
 
 const MERGE_OR_REPLACE: &str =
     "add the item `- $patch: merge` to keep what is there, or `- $patch: replace` to drop it";
 
-pub(super) fn of(fault: &MergeFault, veil: Veil) -> Words {
+pub(super) fn of(fault: &MergeFault, redactor: Redactor) -> Words {
     match fault {
         MergeFault::ListWouldLose { lost } => {
-            let lost = veil.names(lost);
+            let lost = redactor.names(lost);
             say!("this list has no merge key, so the patch would replace it and lose {lost}", "{MERGE_OR_REPLACE}")
         }
         MergeFault::ListShrinks => say!(
@@ -45,39 +45,40 @@ pub(super) fn of(fault: &MergeFault, veil: Veil) -> Words {
             "add `{key}:` to that item in the resource"
         ),
         MergeFault::NoKeyToMergeBy => {
-            let merge_keys = offer_of_merge_keys(veil.path());
+            let merge_keys = offer_of_merge_keys(redactor.path());
             say!(
                 "a directive inside this list asks to merge it, but no field is known that tells its items apart",
                 "{merge_keys}"
             )
         }
         MergeFault::ItemFitsSeveral { item, key } => {
-            let (item, key, merge_keys) = (veil.name(item), list(key, quoted), offer_of_merge_keys(veil.path()));
+            let (item, key, merge_keys) =
+                (redactor.name(item), list(key, quoted), offer_of_merge_keys(redactor.path()));
             say!(
                 "{item} fits several items, which are told apart by {key}",
                 "state more of the item's key, add it with `- $patch: append`, or {merge_keys}"
             )
         }
         MergeFault::DuplicateInBase { item } => {
-            let item = veil.name(item);
+            let item = redactor.name(item);
             say!(
                 "the resource's list has {item} more than once, and the patch applies to each",
                 "remove the duplicates from the resource"
             )
         }
         MergeFault::DuplicateInPatch { item } => {
-            let item = veil.name(item);
+            let item = redactor.name(item);
             say!("the patch has {item} more than once, and the last wins", "join them into one item")
         }
         MergeFault::ContainerWithoutImage { name, present } => {
-            let (name, present) = (veil.name(name), veil.names(present));
+            let (name, present) = (redactor.name(name), redactor.names(present));
             say!(
                 "there is no container {name}, only {present}, and a new one needs an `image`",
                 "correct the name or, to add a container, give it an `image`"
             )
         }
         MergeFault::NothingToDelete { item } => {
-            let item = veil.name(item);
+            let item = redactor.name(item);
             say!("there is no item {item} to delete", "correct its key, or remove it from the patch")
         }
         MergeFault::EmptyListChangesNothing => say!(
@@ -89,14 +90,14 @@ pub(super) fn of(fault: &MergeFault, veil: Veil) -> Words {
             "list them in the resource's order or, to move them on purpose, use `$setElementOrder`"
         ),
         MergeFault::VariableUsedTooEarly { variable } => {
-            let variable = veil.name(variable);
+            let variable = redactor.name(variable);
             say!(
                 "{variable} is used by a variable that stands before it, where Kubernetes does not expand it",
                 "name both variables in the patch, so that either may move, and remove any circle"
             )
         }
         MergeFault::OrderOmitsItem { item } => {
-            let item = veil.name(item);
+            let item = redactor.name(item);
             say!("`$setElementOrder` leaves out {item}, which the patch names", "list every item of the patch in it")
         }
         MergeFault::NullRemovesNothing => say!(

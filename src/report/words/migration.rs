@@ -2,9 +2,9 @@
 
 use super::Words;
 use crate::problem::{Fault, Gap, JsonFault, MergeFault, MigrationFault, Pin, Problem, TruncatedList};
-use crate::report::veil::Veil;
+use crate::report::Redactor;
 
-pub(super) fn of(fault: &MigrationFault, problem: &Problem, veil: Veil) -> Words {
+pub(super) fn of(fault: &MigrationFault, problem: &Problem, redactor: Redactor) -> Words {
     let quoting = |said: &Option<String>| said.as_deref().map(|said| format!(": {said}")).unwrap_or_default();
     match fault {
         MigrationFault::NotAKustomization { folder, cause } => say!(
@@ -47,7 +47,7 @@ pub(super) fn of(fault: &MigrationFault, problem: &Problem, veil: Veil) -> Words
             "correct the patch, which changes the build, and migrate again"
         ),
         MigrationFault::BuildWouldDiffer(gap) => {
-            let gap = of_gap(gap, "the build", problem, veil);
+            let gap = of_gap(gap, "the build", problem, redactor);
             say!(
                 "the build would change, so nothing is written: {gap}",
                 "change the patch until kustomize gives what is meant here, and migrate again"
@@ -56,7 +56,7 @@ pub(super) fn of(fault: &MigrationFault, problem: &Problem, veil: Veil) -> Words
         MigrationFault::Pinned(gap, pin) => {
             let subject = if matches!(pin, Pin::ExtraPatch) { "the build" } else { "this patch" };
             let how = match pin {
-                Pin::ByName(pointer) => format!("the patch now says {}", veil.name(pointer)),
+                Pin::ByName(pointer) => format!("the patch now says {}", redactor.name(pointer)),
                 Pin::Saying(words) => format!("the patch now says `{words}`"),
                 Pin::Respelt => "the patch is respelt".to_owned(),
                 Pin::PartRemoved => "that part of the patch is removed".to_owned(),
@@ -66,7 +66,7 @@ pub(super) fn of(fault: &MigrationFault, problem: &Problem, veil: Veil) -> Words
                 Pin::ByName(_) => {
                     "today this index means another item, since kustomize reorders a list that it merges".to_owned()
                 }
-                _ => of_gap(gap, subject, problem, veil),
+                _ => of_gap(gap, subject, problem, redactor),
             };
             say!("{gap}", "check that this is meant; to keep the build as it is, {how}")
         }
@@ -77,20 +77,20 @@ pub(super) fn of(fault: &MigrationFault, problem: &Problem, veil: Veil) -> Words
     }
 }
 
-fn of_gap(gap: &Gap, subject: &str, problem: &Problem, veil: Veil) -> String {
+fn of_gap(gap: &Gap, subject: &str, problem: &Problem, redactor: Redactor) -> String {
     let drops = |lost: &TruncatedList| match lost.count {
-        count if count > 1 && !veil.hides_values => {
-            format!("today {subject} drops {count} entries: {}", veil.names(lost))
+        count if count > 1 && !redactor.hides_values => {
+            format!("today {subject} drops {count} entries: {}", redactor.names(lost))
         }
-        _ => format!("today {subject} drops {}", veil.names(lost)),
+        _ => format!("today {subject} drops {}", redactor.names(lost)),
     };
     match gap {
         Gap::Lacks(lost) => drops(lost),
-        Gap::Has(extra) => format!("today {subject} leaves {}, which krm-patch would not", veil.names(extra)),
+        Gap::Has(extra) => format!("today {subject} leaves {}, which krm-patch would not", redactor.names(extra)),
         Gap::Value { today, ours } if today.kind().is_scalar() || today.kind() != ours.kind() => format!(
             "today {subject} gives {}, where krm-patch would give {}",
-            veil.value(today.view()),
-            veil.value(ours.view())
+            redactor.value(today.view()),
+            redactor.value(ours.view())
         ),
         Gap::Value { .. } => format!("today {subject} gives this list other items than krm-patch would"),
         Gap::LastNewline => "today this text loses its last newline, since kustomize trims the patch".to_owned(),
@@ -100,7 +100,7 @@ fn of_gap(gap: &Gap, subject: &str, problem: &Problem, veil: Veil) -> String {
                 drops(lost)
             }
             fault => {
-                let refusal = super::of(&Problem { fault: fault.clone(), ..problem.clone() }, veil).summary;
+                let refusal = super::of(&Problem { fault: fault.clone(), ..problem.clone() }, redactor).summary;
                 format!("today kustomize lets this pass: {refusal}")
             }
         },

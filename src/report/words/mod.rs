@@ -19,7 +19,7 @@ mod target;
 mod value;
 
 pub(super) use self::target::differing;
-use super::veil::Veil;
+use super::Redactor;
 use crate::problem::{Fault, Problem};
 
 pub(super) struct Words {
@@ -27,17 +27,17 @@ pub(super) struct Words {
     pub fix: String,
 }
 
-pub(super) fn of(problem: &Problem, veil: Veil) -> Words {
+pub(super) fn of(problem: &Problem, redactor: Redactor) -> Words {
     match &problem.fault {
         Fault::Input(fault) => input::of(fault),
-        Fault::Config(fault) => config::of(fault, veil),
+        Fault::Config(fault) => config::of(fault, redactor),
         Fault::Derive(fault) => derive::of(fault),
-        Fault::Patch(fault) => patch::of(fault, veil),
+        Fault::Patch(fault) => patch::of(fault, redactor),
         Fault::Target(fault) => target::of(fault),
-        Fault::Merge(fault) => merge::of(fault, veil),
-        Fault::Json(fault) => json::of(fault, problem, veil),
-        Fault::Value(fault) => value::of(fault, veil),
-        Fault::Run(fault) => run::of(fault, problem, veil),
-        Fault::Migration(fault) => migration::of(fault, problem, veil),
+        Fault::Merge(fault) => merge::of(fault, redactor),
+        Fault::Json(fault) => json::of(fault, problem, redactor),
+        Fault::Value(fault) => value::of(fault, redactor),
+        Fault::Run(fault) => run::of(fault, problem, redactor),
+        Fault::Migration(fault) => migration::of(fault, problem, redactor),
     }
 }

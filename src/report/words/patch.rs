@@ -4,9 +4,9 @@ use krm_fn::yaml::{Kind, MAX_DEPTH};
 
 use super::Words;
 use crate::problem::{DirectiveFault, OperationFault, PatchFault, PointerFault};
-use crate::report::veil::Veil;
+use crate::report::Redactor;
 
-pub(super) fn of(fault: &PatchFault, veil: Veil) -> Words {
+pub(super) fn of(fault: &PatchFault, redactor: Redactor) -> Words {
     match fault {
         PatchFault::NotAPatch { found, wanted: Some(Kind::List) } => {
             say!("a JSON patch is a list of operations, and this is {found}", "start each operation with `- op:`")
@@ -29,24 +29,24 @@ pub(super) fn of(fault: &PatchFault, veil: Veil) -> Words {
             Words { summary: format!("{cause}, so this key is not where it seems to be"), fix: cause.fix().to_owned() }
         }
         PatchFault::RepeatedKey { key } => {
-            let key = veil.underlined(key);
+            let key = redactor.underlined(key);
             say!("the key {key} stands twice in one map, so one value would be dropped", "join the two into one")
         }
-        PatchFault::BadDirective(fault) => of_directive(fault, veil),
+        PatchFault::BadDirective(fault) => of_directive(fault, redactor),
         PatchFault::BadOperation(fault) => of_operation(fault),
         PatchFault::BadPointer(PointerFault::NoLeadingSlash { corrected }) => {
-            let corrected = veil.pointer(corrected);
+            let corrected = redactor.pointer(corrected);
             say!("a pointer must start with a slash", "write {corrected}")
         }
         PatchFault::BadPointer(PointerFault::BadEscape { corrected }) => {
-            let corrected = veil.pointer(corrected);
+            let corrected = redactor.pointer(corrected);
             say!("a `~` in a pointer must be `~0`, for `~`, or `~1`, for `/`", "for a `~` write {corrected}")
         }
         PatchFault::BadPointer(PointerFault::TooLong) => {
             say!("the pointer has more steps than the limit of {MAX_DEPTH}", "shorten it")
         }
         PatchFault::IgnoredMember { name } => {
-            let name = veil.underlined(name);
+            let name = redactor.underlined(name);
             say!("the operation's {name} is ignored", "if it belongs to the value, indent it further; else remove it")
         }
         PatchFault::HeaderInTemplatePatch => say!(
@@ -60,10 +60,10 @@ pub(super) fn of(fault: &PatchFault, veil: Veil) -> Words {
     }
 }
 
-fn of_directive(fault: &DirectiveFault, veil: Veil) -> Words {
+fn of_directive(fault: &DirectiveFault, redactor: Redactor) -> Words {
     match fault {
         DirectiveFault::UnknownValue { value } => {
-            let value = veil.underlined(value.view().text());
+            let value = redactor.underlined(value.view().text());
             say!(
                 "{value} is not a value of `$patch`",
                 "write `delete`, `replace` or `merge` or, as an item of a list, `append` or `prepend`"
@@ -87,7 +87,7 @@ fn of_directive(fault: &DirectiveFault, veil: Veil) -> Words {
             say!("`{directive}` takes a list", "start each of its items with a dash")
         }
         DirectiveFault::NotRetained { key } => {
-            let key = veil.underlined(key);
+            let key = redactor.underlined(key);
             say!("the patch sets {key}, which its `$retainKeys` would remove", "add {key} to `$retainKeys`")
         }
     }

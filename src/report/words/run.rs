@@ -4,13 +4,13 @@ use krm_fn::yaml::{MAX_DEPTH, MAX_EXPANDED_NODES, MAX_EXPANSION, MAX_INPUT_BYTES
 
 use super::Words;
 use crate::problem::{Problem, RunFault, Suggestion, TruncatedList};
+use crate::report::Redactor;
 use crate::report::quote::list;
-use crate::report::veil::Veil;
 
 const STABLE_WAYS: &str = "name items by a selector such as `[name=app]`, add with `op: merge`, \
     and mark what may be done already `optional: true`";
 
-pub(super) fn of(fault: &RunFault, problem: &Problem, veil: Veil) -> Words {
+pub(super) fn of(fault: &RunFault, problem: &Problem, redactor: Redactor) -> Words {
     match fault {
         RunFault::AlreadyGone { what } => say!(
             "{what} is not there; an earlier render may have removed or renamed it",
@@ -18,7 +18,7 @@ pub(super) fn of(fault: &RunFault, problem: &Problem, veil: Veil) -> Words {
         ),
         RunFault::NotRepeatable { fails } => {
             let outcome = if *fails { "fail" } else { "change the result again" };
-            let fix = match problem.suggestions.first().filter(|_| !veil.hides_values) {
+            let fix = match problem.suggestions.first().filter(|_| !redactor.hides_values) {
                 Some(stable) => format!("write {}", list(&changed_members(stable), |member| format!("`{member}`"))),
                 None => STABLE_WAYS.to_owned(),
             };

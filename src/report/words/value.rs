@@ -2,11 +2,11 @@
 
 use super::Words;
 use crate::problem::{Misspelling, ValueFault};
-use crate::report::veil::Veil;
+use crate::report::Redactor;
 
 const KEEP_SPELLING: &str = "put the number in quotes, or write the patch as a string, after `patch: |`";
 
-pub(super) fn of(fault: &ValueFault, veil: Veil) -> Words {
+pub(super) fn of(fault: &ValueFault, redactor: Redactor) -> Words {
     match fault {
         ValueFault::StringWanted { found } => say!(
             "Kubernetes wants a string here, and the patch has {found}",
@@ -24,7 +24,7 @@ pub(super) fn of(fault: &ValueFault, veil: Veil) -> Words {
             "{KEEP_SPELLING}",
         ),
         ValueFault::AmbiguousBool { word } => {
-            let (word, value) = if veil.hides_values {
+            let (word, value) = if redactor.hides_values {
                 ("…", "true` or `false")
             } else {
                 (word.view().text(), if word.view().as_bool() == Some(true) { "true" } else { "false" })
@@ -41,7 +41,7 @@ pub(super) fn of(fault: &ValueFault, veil: Veil) -> Words {
             say!("{type_name} has no field `{field}`", "this kind has it at `{path}`; move it there")
         }
         ValueFault::NewerField { field, type_name } => {
-            let field = veil.field(field);
+            let field = redactor.field(field);
             say!(
                 "{type_name} has no field {field} in the bundled schemas; it is written all the same",
                 "check its spelling and indentation, unless your cluster is newer"
