@@ -31,6 +31,12 @@ mod nearest;
 
 pub mod field_path;
 
+#[allow(dead_code, unused_imports)]
+pub mod path;
+
+#[allow(dead_code)]
+mod document;
+
 pub mod problem;
 
 pub mod schema;

@@ -1,0 +1,62 @@
+//! Names an item of a list by a selector that fits no other.
+
+use krm_fn::yaml::NodeRef;
+
+use super::Selector;
+
+/// A longer selector is harder to read than an index.
+const MAX_LENGTH: usize = 256;
+
+/// The label of the item at `index`, from the first of `fields` that tells it apart, else from its `name` or its text.
+pub(crate) fn label_of<'f>(list: NodeRef<'_>, index: usize, fields: impl Iterator<Item = &'f str>) -> Option<String> {
+    unique_label(list, list.item(index)?, Some(index), fields)
+}
+
+/// Like [`label_of`], for an item that is about to join the list.
+pub(crate) fn new_label_of<'f>(
+    list: NodeRef<'_>,
+    item: NodeRef<'_>,
+    fields: impl Iterator<Item = &'f str>,
+) -> Option<String> {
+    unique_label(list, item, None, fields)
+}
+
+fn unique_label<'f>(
+    list: NodeRef<'_>,
+    item: NodeRef<'_>,
+    own_index: Option<usize>,
+    fields: impl Iterator<Item = &'f str>,
+) -> Option<String> {
+    fields.chain(["name", ""]).find_map(|field| {
+        let text = super::selector::first_text_at(item, field).filter(|text| text.len() <= MAX_LENGTH)?;
+        let label = ["[", field, "=", text, "]"].concat();
+        // Reading the label back proves that it selects what it should, whatever characters it holds.
+        let selector = Selector::parse(&label).filter(|selector| selector.fits(item))?;
+        let is_unique = selector.find_in(list).all(|index| Some(index) == own_index);
+        (is_unique && !text.contains(char::is_control)).then_some(label)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use krm_fn::yaml::Node;
+
+    use super::*;
+
+    #[test]
+    fn a_label_fits_one_item() {
+        for (list, label) in [
+            ("[{port: 53, protocol: UDP}, {port: 80}]", Some("[port=53]")),
+            ("[{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]", Some("[protocol=UDP]")),
+            ("[{port: 53, name: dns}, {port: 53}]", Some("[name=dns]")),
+            ("[{port: 53}, {port: '53'}]", None),
+            ("[--set, a]", Some("[=--set]")),
+            ("[--set, a, --set]", None),
+            ("['a][b=c']", None),
+            ("[\"a\\nb\"]", None),
+        ] {
+            let list = Node::parse(list).unwrap();
+            assert_eq!(label_of(list.view(), 0, ["port", "protocol"].into_iter()).as_deref(), label, "{list:?}");
+        }
+    }
+}
