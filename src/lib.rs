@@ -53,6 +53,8 @@ pub mod engine;
 
 pub mod report;
 
+pub mod kustomize;
+
 pub mod derive;
 
 pub mod migrate;

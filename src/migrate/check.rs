@@ -7,11 +7,9 @@ use krm_fn::yaml::Node;
 
 use super::compare::{Comparison, Order};
 use super::draft::{Config, Draft};
-use super::kustomization::{Kustomization, Phase, edited};
-use super::kustomize::{Build, Kustomize, recorder, recordings};
 use super::pin::{Call, Pinning};
-use super::scratch::Scratch;
 use super::{Refusal, findings};
+use crate::kustomize::{Build, Kustomization, Kustomize, Phase, Scratch, edited, recorder, recordings};
 use crate::problem::{MigrationFault, Problem};
 
 /// With `buildMetadata`, kustomize lists here the transformers that ran, which a migration is meant to change.
@@ -84,7 +82,10 @@ impl Check<'_> {
                 let today = self.kustomize.start(&self.today, &top.folder)?.finish(&self.today)?;
                 let fails = || {
                     let command = format!("kustomize build {} {}", self.kustomize.flags.join(" "), top.name());
-                    today.fault_of_today(command)
+                    match today.absolute_file() {
+                        Some(file) => MigrationFault::AbsolutePath { file: file.to_owned() },
+                        None => MigrationFault::BuildFails { command, said: today.cause() },
+                    }
                 };
                 expected.push(comparable(today.resources.as_ref().ok_or_else(fails)?));
             }
@@ -121,7 +122,7 @@ impl Check<'_> {
     fn write(&mut self, draft: &Draft) -> Result<(), Refusal> {
         let mut unedited = draft.patch_files().filter(|file| !draft.files.contains_key(*file));
         unedited.try_for_each(|file| self.drafted.copy_file(file))?;
-        draft.files.iter().try_for_each(|(file, text)| self.drafted.write(file, text))
+        Ok(draft.files.iter().try_for_each(|(file, text)| self.drafted.write(file, text))?)
     }
 }
 

@@ -6,13 +6,10 @@ use std::path::{Path, PathBuf};
 
 use krm_fn::yaml::{Item, Node, NodeRef};
 
-use super::kustomization::{Kustomization, Phase, edited, part_of};
 use super::moving::{take_entries, take_field};
 use super::wiring::{Part, Wiring};
 use crate::config::API_VERSION;
-
-/// The name of the program on `PATH`, and of what is created.
-pub(super) const PROGRAM: &str = "krm-patch";
+use crate::kustomize::{Kustomization, PROGRAM, Phase, edited, part_of};
 
 pub(super) struct Draft {
     /// By real path: the kustomization, what is new, and the patch files that a pin may edit.

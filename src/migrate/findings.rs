@@ -7,9 +7,9 @@ use krm_fn::yaml::{Node, NodeRef};
 
 use super::compare::{Mismatch, Step, path_of};
 use super::draft::Config;
-use super::kustomization::{Kustomization, part_of};
 use crate::field_path::FieldPath;
 use crate::groups::grouped;
+use crate::kustomize::{Kustomization, part_of};
 use crate::problem::{Gap, Lines, MigrationFault, Origin, Problem, Secrecy};
 
 /// One problem for each value that differs, and one for all that a map or list lacks. Resources share a problem.

@@ -5,8 +5,8 @@ use krm_fn::Resource;
 use krm_fn::yaml::{Node, NodeRef, Stream};
 
 use super::draft::Config;
-use super::kustomization::part_of;
 use crate::config::{Document, Plan};
+use crate::kustomize::part_of;
 use crate::problem::{Secrecy, secret};
 
 pub(super) struct Secrets {

@@ -3,18 +3,14 @@
 //! The new files are drafted in memory, and built with the real kustomize in a scratch copy. Where that build differs
 //! from today's, the draft is pinned and built again. Nothing here writes to the user's files.
 
-mod cause;
 mod changes;
 mod check;
 mod compare;
 mod draft;
 mod findings;
-mod kustomization;
-mod kustomize;
 mod mask;
 mod moving;
 mod pin;
-mod scratch;
 mod sharing;
 mod wiring;
 
@@ -24,12 +20,10 @@ use std::path::PathBuf;
 use self::changes::Changes;
 pub use self::changes::FileChange;
 use self::check::{Check, Passed};
-use self::draft::{Draft, PROGRAM};
-use self::kustomization::{Kustomization, Phase};
-use self::kustomize::Kustomize;
-pub use self::kustomize::record;
-use self::scratch::Scratch;
+use self::draft::Draft;
 pub use self::wiring::Wiring;
+pub use crate::kustomize::{ENABLE_HELM, record};
+use crate::kustomize::{Kustomization, Kustomize, PROGRAM, Phase, Scratch};
 use crate::problem::{Fault, MigrationFault, Problem};
 
 /// What to migrate, and how it is built.
@@ -83,13 +77,13 @@ impl<F: Into<Fault>> From<F> for Refusal {
     }
 }
 
-/// The flag with which kustomize inflates `helmCharts`.
-pub const ENABLE_HELM: &str = "--enable-helm";
-
 /// Works out a migration, and checks it with the `kustomize` on `PATH`. The running program must be `krm-patch`.
 pub fn migrate(request: &Request) -> Result<Migration, Refusal> {
     let kustomization = Kustomization::read(&request.folder)?;
-    kustomization.check_case()?;
+    if let Some((written, usual)) = kustomization.field_in_other_case() {
+        let (file, written) = (kustomization.shown(kustomization.file_name), written.to_owned());
+        return Err(MigrationFault::FieldInOtherCase { file, written, usual }.into());
+    }
     if !kustomization.has(Phase::Patches) && !kustomization.has(Phase::JsonPatches) {
         return Ok(Migration::default());
     }

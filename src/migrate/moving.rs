@@ -2,7 +2,7 @@
 
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::kustomization::{edited, field_for};
+use crate::kustomize::{edited, field_for};
 
 const BOM: char = '\u{feff}';
 /// The column of the dashes under `spec.patches`.

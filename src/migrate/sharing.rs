@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use krm_fn::yaml::{NodeRef, Stream};
 use walkdir::{DirEntry, WalkDir};
 
-use super::kustomization::Kustomization;
 use crate::config::KUSTOMIZATION_FILES;
+use crate::kustomize::Kustomization;
 
 /// How many files and folders are looked at in one tree.
 const MOST_ENTRIES: usize = 50_000;

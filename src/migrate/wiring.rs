@@ -2,7 +2,7 @@
 
 use krm_fn::yaml::NodeRef;
 
-use super::kustomization::{Kustomization, Phase, is_inline};
+use crate::kustomize::{Kustomization, Phase, is_inline};
 
 /// How a config is listed in the kustomization.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -17,9 +17,8 @@ use self::trial::Trial;
 pub(super) use self::trial::{Call, plan_of};
 use super::compare::Order;
 use super::draft::{Config, Draft, with_entries_edited};
-use super::kustomization::Kustomization;
-use super::scratch::Scratch;
 use super::{Refusal, findings};
+use crate::kustomize::{Kustomization, Scratch};
 use crate::problem::{Gap, MigrationFault, Pin, Problem};
 
 /// Every kept edit lifts one refusal, but may bring another.

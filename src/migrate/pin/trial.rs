@@ -5,10 +5,10 @@ use krm_fn::{Host, Resource};
 use super::remedies;
 use crate::config::{Document, Plan, Reach};
 use crate::engine::{self, Run};
+use crate::kustomize::Scratch;
 use crate::migrate::compare::{Comparison, Mismatch, Order};
 use crate::migrate::draft::Config;
 use crate::migrate::findings;
-use crate::migrate::scratch::Scratch;
 use crate::patch::own_data;
 use crate::problem::{Gap, MigrationFault, Problem};
 
@@ -38,8 +38,8 @@ pub(super) struct Trial {
 
 /// The plan of a config that has been written to `scratch`.
 pub(in crate::migrate) fn plan_of(config: &Config, scratch: &Scratch) -> Plan {
-    let reach = Reach { base: Some(scratch.image(&config.base)), root: Some(scratch.image(&config.root)) };
-    Plan::of_files(&[scratch.image(&config.file)], &reach, Host::Other)
+    let reach = Reach { base: Some(scratch.path_of(&config.base)), root: Some(scratch.path_of(&config.root)) };
+    Plan::of_files(&[scratch.path_of(&config.file)], &reach, Host::Other)
 }
 
 impl Trial {

@@ -7,12 +7,10 @@ use super::{Class, Fault, TruncatedList};
 
 #[derive(Clone, Debug)]
 pub enum MigrationFault {
-    NotAKustomization { folder: String, cause: &'static str },
     FieldInOtherCase { file: String, written: String, usual: &'static str },
     AbsolutePath { file: String },
     ComponentAlone { folder: String },
     OverlayLacksFolder { overlay: String, folder: String },
-    NoKustomize { cause: String },
     BuildFails { command: String, said: Option<String> },
     NewBuildFails { said: Option<String> },
     CannotPin,
@@ -55,10 +53,8 @@ pub enum Pin {
 impl MigrationFault {
     pub(super) fn class(&self) -> Class {
         match self {
-            Self::NotAKustomization { .. } => ("not-a-kustomization", Error),
             Self::FieldInOtherCase { .. } | Self::AbsolutePath { .. } => ("respell-first", Error),
             Self::ComponentAlone { .. } | Self::OverlayLacksFolder { .. } => ("needs-overlay", Error),
-            Self::NoKustomize { .. } => ("no-kustomize", Error),
             Self::BuildFails { .. } | Self::NewBuildFails { .. } => ("build-fails", Error),
             Self::CannotPin => ("cannot-pin", Error),
             Self::BuildWouldDiffer(_) => ("build-would-differ", Error),

@@ -6,6 +6,7 @@ mod config;
 mod derive;
 mod input;
 mod json;
+mod kustomize;
 mod merge;
 mod migration;
 mod patch;
@@ -19,6 +20,7 @@ pub use self::config::ConfigFault;
 pub use self::derive::DeriveFault;
 pub use self::input::InputFault;
 pub use self::json::JsonFault;
+pub use self::kustomize::KustomizeFault;
 pub use self::merge::MergeFault;
 pub use self::migration::{Gap, MigrationFault, Pin};
 pub use self::patch::{DirectiveFault, OperationFault, PatchFault, PointerFault};
@@ -63,6 +65,7 @@ topics! {
     Json(JsonFault),
     Value(ValueFault),
     Run(RunFault),
+    Kustomize(KustomizeFault),
     Migration(MigrationFault),
 }
 
@@ -74,6 +77,12 @@ impl Fault {
 
     pub(super) fn severity(&self) -> Severity {
         self.class().1
+    }
+}
+
+impl From<Box<Fault>> for Fault {
+    fn from(fault: Box<Fault>) -> Self {
+        *fault
     }
 }
 

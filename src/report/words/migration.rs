@@ -7,10 +7,6 @@ use crate::report::Redactor;
 pub(super) fn of(fault: &MigrationFault, problem: &Problem, redactor: Redactor) -> Words {
     let quoting = |said: &Option<String>| said.as_deref().map(|said| format!(": {said}")).unwrap_or_default();
     match fault {
-        MigrationFault::NotAKustomization { folder, cause } => say!(
-            "`{folder}` is not a kustomization: {cause}",
-            "name a folder with one `kustomization.yaml`, `kustomization.yml` or `Kustomization`"
-        ),
         MigrationFault::FieldInOtherCase { file, written, usual } => say!(
             "`{file}` has the field `{written}`, which kustomize reads as `{usual}` and krm-patch does not",
             "write `{usual}`, and migrate again"
@@ -26,10 +22,6 @@ pub(super) fn of(fault: &MigrationFault, problem: &Problem, redactor: Redactor) 
         MigrationFault::OverlayLacksFolder { overlay, folder } => say!(
             "`{overlay}` does not use `{folder}`, so its build would check nothing",
             "give `--via` a kustomization that lists it, itself or through its local bases and Components"
-        ),
-        MigrationFault::NoKustomize { cause } => say!(
-            "cannot run `kustomize`, which checks that the build stays the same: {cause}",
-            "put kustomize 5.7 or later on PATH; `kubectl kustomize` cannot run exec functions"
         ),
         MigrationFault::BuildFails { command, said } => {
             let said = quoting(said);

@@ -11,6 +11,7 @@ mod config;
 mod derive;
 mod input;
 mod json;
+mod kustomize;
 mod merge;
 mod migration;
 mod patch;
@@ -38,6 +39,7 @@ pub(super) fn of(problem: &Problem, redactor: Redactor) -> Words {
         Fault::Json(fault) => json::of(fault, problem, redactor),
         Fault::Value(fault) => value::of(fault, redactor),
         Fault::Run(fault) => run::of(fault, problem, redactor),
+        Fault::Kustomize(fault) => kustomize::of(fault),
         Fault::Migration(fault) => migration::of(fault, problem, redactor),
     }
 }

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use krm_fn::ResourceList;
 use krm_fn::yaml::{Node, NodeRef, Stream};
 
-use super::Refusal;
+use super::{Result, failure};
 use crate::config::{KUSTOMIZATION_FILES, read_stream};
-use crate::problem::MigrationFault;
+use crate::problem::KustomizeFault;
 
 /// The steps that follow a kustomization's resources, generators and Components, in kustomize's order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Phase {
+pub(crate) enum Phase {
     Patches,
     Naming,
     JsonPatches,
@@ -36,7 +36,7 @@ impl Phase {
 }
 
 #[derive(Clone)]
-pub(super) struct Kustomization {
+pub(crate) struct Kustomization {
     /// With links resolved.
     pub folder: PathBuf,
     /// As the user named it.
@@ -48,19 +48,19 @@ pub(super) struct Kustomization {
 
 impl Kustomization {
     /// `path` is a folder, or the kustomization file in one.
-    pub fn read(path: &Path) -> Result<Self, Refusal> {
+    pub fn read(path: &Path) -> Result<Self> {
         let is_file = path.is_file() && KUSTOMIZATION_FILES.iter().any(|name| path.ends_with(name));
         let shown_folder = path.parent().filter(|_| is_file).unwrap_or(path);
-        let refuse = |cause| MigrationFault::NotAKustomization { folder: path.display().to_string(), cause };
+        let refuse = |cause| failure(KustomizeFault::NotAKustomization { folder: path.display().to_string(), cause });
         let folder = Path::new(".").join(shown_folder).canonicalize().ok().filter(|folder| folder.is_dir());
         let folder = folder.ok_or(refuse("there is no such folder"))?;
         let mut present = KUSTOMIZATION_FILES.into_iter().filter(|name| folder.join(name).is_file());
         let file_name = present.next().ok_or(refuse("it has no kustomization file"))?;
         if present.next().is_some() {
-            return Err(refuse("it has several kustomization files").into());
+            return Err(refuse("it has several kustomization files"));
         }
-        let stream =
-            read_stream(&shown(shown_folder, file_name), File::open(folder.join(file_name))).map_err(|fault| *fault)?;
+        let stream = read_stream(&shown(shown_folder, file_name), File::open(folder.join(file_name)))
+            .map_err(|fault| failure(*fault))?;
         let root = stream.roots().next().filter(|root| root.view().is_map()).cloned();
         let root = root.ok_or(refuse("its kustomization file holds no map"))?;
         Ok(Self { folder, shown_folder: shown_folder.to_owned(), file_name, text: stream.source().to_owned(), root })
@@ -115,16 +115,13 @@ impl Kustomization {
         streams.flat_map(|stream| stream.items).map(|config| config.name().to_owned()).collect()
     }
 
-    /// kustomize reads a field's name in any case. A field that a migration reads or edits must have the usual one.
-    pub fn check_case(&self) -> Result<(), Refusal> {
+    /// The first field that is spelt in another letter case than usual, which kustomize accepts, and its usual name.
+    pub fn field_in_other_case(&self) -> Option<(&str, &'static str)> {
         let known = Phase::ALL.into_iter().flat_map(Phase::fields).chain(&["components", "openapi", "kind"]);
-        for (written, _) in self.root.view().fields() {
-            if let Some(usual) = known.clone().find(|&&usual| usual != written && usual.eq_ignore_ascii_case(written)) {
-                let (file, written) = (self.shown(self.file_name), written.to_owned());
-                return Err(MigrationFault::FieldInOtherCase { file, written, usual }.into());
-            }
-        }
-        Ok(())
+        self.root.view().fields().find_map(|(written, _)| {
+            let usual = known.clone().find(|&&usual| usual != written && usual.eq_ignore_ascii_case(written))?;
+            Some((written, *usual))
+        })
     }
 
     /// This one and the local kustomizations that it uses at any depth, by folder.
@@ -151,24 +148,24 @@ fn shown(folder: &Path, file: impl AsRef<Path>) -> String {
 }
 
 /// Whether an item of a list that takes both is YAML itself, and not the name of a file.
-pub(super) fn is_inline(item: NodeRef<'_>) -> bool {
+pub(crate) fn is_inline(item: NodeRef<'_>) -> bool {
     let is_name = |stream: Stream| stream.roots().next().is_some_and(|root| root.kind().is_scalar());
     !Stream::parse(item.text()).map_or(!item.text().contains('\n'), is_name)
 }
 
 /// The field under which an item of `patchesStrategicMerge` belongs.
-pub(super) fn field_for(item: NodeRef<'_>) -> &'static str {
+pub(crate) fn field_for(item: NodeRef<'_>) -> &'static str {
     if is_inline(item) { "patch" } else { "path" }
 }
 
 /// The `path` or the `patch` of an item of any of the three lists.
-pub(super) fn part_of<'n>(entry: NodeRef<'n>, field: &str) -> Option<NodeRef<'n>> {
+pub(crate) fn part_of<'n>(entry: NodeRef<'n>, field: &str) -> Option<NodeRef<'n>> {
     let part = if entry.is_map() { entry.get(field) } else { (field_for(entry) == field).then_some(entry) };
     part.filter(|part| part.as_text().is_some_and(|text| !text.is_empty()))
 }
 
 /// The text with its first document changed, and every other byte as it was.
-pub(super) fn edited(text: &str, change: impl FnOnce(&mut Node)) -> String {
+pub(crate) fn edited(text: &str, change: impl FnOnce(&mut Node)) -> String {
     let Ok(mut stream) = Stream::parse(text) else { return text.to_owned() };
     let first = stream.documents_mut().iter_mut().find(|document| !document.value.view().is_null());
     if let Some(document) = first {

@@ -1,6 +1,6 @@
-//! A stand-in for the file system, in which files can change while the user's stay as they are.
+//! A mirror of the file system, in which files can change while the user's stay as they are.
 //!
-//! Every path has its image under a temporary folder, so that `../base` leads where it should. The folders of the
+//! Every path is mirrored under a temporary folder, so that `../base` leads where it should. The folders of the
 //! kustomizations are copies, since kustomize refuses a file that is a link out of its folder. All else is links.
 
 use std::fs;
@@ -12,24 +12,24 @@ use std::path::{Component, Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use tempfile::TempDir;
 
-use super::Refusal;
-use crate::problem::InputFault;
+use super::{Result, failure};
+use crate::problem::{Fault, InputFault};
 
-const PREFIX: &str = "krm-patch-migrate-";
+const PREFIX: &str = "krm-patch-scratch-";
 
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     /// Removes everything when it is dropped.
     _folder: TempDir,
     /// Its path with links resolved.
     path: PathBuf,
-    /// The real folders whose images are folders, and not links.
+    /// The real folders that are mirrored as folders, and not links.
     opened: HashSet<PathBuf>,
     written: HashMap<PathBuf, String>,
 }
 
 impl Scratch {
     /// Copies `folders`, whose links must be resolved.
-    pub fn new<'a>(folders: impl Iterator<Item = &'a PathBuf>) -> Result<Self, Refusal> {
+    pub fn new<'a>(folders: impl Iterator<Item = &'a PathBuf>) -> Result<Self> {
         let mut scratch = Self::empty().map_err(unwritable)?;
         let mut copied: Vec<&PathBuf> = Vec::new();
         for folder in folders {
@@ -51,66 +51,66 @@ impl Scratch {
         Ok(Self { _folder: folder, path, opened: HashSet::default(), written: HashMap::default() })
     }
 
-    /// Where the stand-in for a real, absolute path is.
-    pub fn image(&self, real: &Path) -> PathBuf {
+    /// Where a real, absolute path is mirrored.
+    pub fn path_of(&self, real: &Path) -> PathBuf {
         let steps = real.components().filter(|step| matches!(step, Component::Normal(_)));
         self.path.join("root").join(steps.collect::<PathBuf>())
     }
 
-    /// A text in which each image is called by its real path.
+    /// A text in which each mirrored path is replaced by the real one.
     pub fn with_real_paths(&self, text: &str) -> String {
         text.replace(&*self.path.join("root").to_string_lossy(), "")
     }
 
     /// An empty folder that stands for no real one.
-    pub fn new_folder(&self) -> Result<PathBuf, Refusal> {
+    pub fn new_folder(&self) -> Result<PathBuf> {
         Ok(tempfile::tempdir_in(&self.path).map_err(unwritable)?.keep())
     }
 
     /// A folder in which the running program has the given name.
-    pub fn folder_with_program(&self, name: &str) -> Result<PathBuf, Refusal> {
+    pub fn folder_with_program(&self, name: &str) -> Result<PathBuf> {
         let folder = self.new_folder()?;
         let link = folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
         std::env::current_exe().and_then(|program| symlink(program, link)).map_err(unwritable)?;
         Ok(folder)
     }
 
-    pub fn write(&mut self, real: &Path, text: &str) -> Result<(), Refusal> {
+    pub fn write(&mut self, real: &Path, text: &str) -> Result<()> {
         if self.written.get(real).is_none_or(|known| known != text) {
-            self.vacate(real).and_then(|image| fs::write(image, text)).map_err(unwritable)?;
+            self.clear(real).and_then(|mirrored| fs::write(mirrored, text)).map_err(unwritable)?;
             self.written.insert(real.to_owned(), text.to_owned());
         }
         Ok(())
     }
 
-    /// Makes the image of a file a copy.
-    pub fn copy_file(&mut self, real: &Path) -> Result<(), Refusal> {
-        self.vacate(real).and_then(|image| fs::copy(real, image)).map(drop).map_err(unwritable)
+    /// Mirrors a file as a copy.
+    pub fn copy_file(&mut self, real: &Path) -> Result<()> {
+        self.clear(real).and_then(|mirrored| fs::copy(real, mirrored)).map(drop).map_err(unwritable)
     }
 
-    /// The image of a file, with nothing there and no link on the way, through which a write would reach the user's files.
-    fn vacate(&mut self, real: &Path) -> io::Result<PathBuf> {
+    /// The mirrored path of a file, with nothing there and no link on the way, through which a write would reach the user's files.
+    fn clear(&mut self, real: &Path) -> io::Result<PathBuf> {
         real.parent().into_iter().try_for_each(|folder| self.open(folder))?;
-        let image = self.image(real);
-        if image.symlink_metadata().is_ok() {
-            fs::remove_file(&image).or_else(|_| fs::remove_dir(&image))?;
+        let mirrored = self.path_of(real);
+        if mirrored.symlink_metadata().is_ok() {
+            fs::remove_file(&mirrored).or_else(|_| fs::remove_dir(&mirrored))?;
         }
-        Ok(image)
+        Ok(mirrored)
     }
 
-    /// Makes the image of a folder a folder of links.
+    /// Mirrors a folder as a folder of links.
     fn open(&mut self, real: &Path) -> io::Result<()> {
         if self.opened.contains(real) {
             return Ok(());
         }
-        fs::create_dir(self.vacate(real)?)?;
+        fs::create_dir(self.clear(real)?)?;
         self.opened.insert(real.to_owned());
         for entry in entries(real) {
             let path = entry.path();
-            // A link of the user's must lead to the image of its target, which may be a copy.
+            // A link of the user's must lead to the mirror of its target, which may be a copy.
             let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-            let target = is_link.then(|| path.canonicalize().ok()).flatten().map(|target| self.image(&target));
-            symlink(target.as_ref().unwrap_or(&path), self.image(&path))?;
+            let target = is_link.then(|| path.canonicalize().ok()).flatten().map(|target| self.path_of(&target));
+            symlink(target.as_ref().unwrap_or(&path), self.path_of(&path))?;
         }
         Ok(())
     }
@@ -122,7 +122,7 @@ impl Scratch {
             if kind.is_dir() && entry.file_name() != ".git" {
                 self.copy(&path)?;
             } else if kind.is_file() && fs::File::open(&path).is_ok() {
-                fs::copy(&path, self.vacate(&path)?)?;
+                fs::copy(&path, self.clear(&path)?)?;
             }
         }
         Ok(())
@@ -135,8 +135,11 @@ fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
     all.filter(|entry| !entry.file_name().to_string_lossy().starts_with(PREFIX))
 }
 
-fn unwritable(error: io::Error) -> Refusal {
-    InputFault::Unwritable { file: std::env::temp_dir().display().to_string(), cause: error.kind().to_string() }.into()
+fn unwritable(error: io::Error) -> Box<Fault> {
+    failure(InputFault::Unwritable {
+        file: std::env::temp_dir().display().to_string(),
+        cause: error.kind().to_string(),
+    })
 }
 
 #[cfg(windows)]

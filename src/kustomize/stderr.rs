@@ -7,7 +7,7 @@ const SIGNS: [&str; 4] = ["secret", "data", "literal", "value"];
 const FILE_ENDINGS: [&str; 4] = [".yaml", ".yml", ".json", ".env"];
 
 /// The cause in one line, without what may be a Secret's values.
-pub(super) fn of(stderr: &str) -> Option<String> {
+pub(super) fn cause(stderr: &str) -> Option<String> {
     if let Some(own) = stderr.lines().find(|line| line.starts_with("error[")) {
         return Some(own.to_owned());
     }

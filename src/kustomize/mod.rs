@@ -1,0 +1,30 @@
+//! Reads kustomizations, and runs the real kustomize on a scratch copy of them. Nothing here writes to the user's files.
+
+#[allow(dead_code)]
+mod find;
+mod kustomization;
+mod program;
+mod recorder;
+mod scratch;
+mod stderr;
+
+#[allow(unused_imports)]
+pub(crate) use self::find::{files_under, kustomization_folders};
+pub(crate) use self::kustomization::{Kustomization, Phase, edited, field_for, is_inline, part_of};
+pub(crate) use self::program::{Build, Kustomize};
+pub use self::recorder::record;
+pub(crate) use self::recorder::{recorder, recordings};
+pub(crate) use self::scratch::Scratch;
+use crate::problem::Fault;
+
+/// Our own name on `PATH`, by which kustomize starts the function.
+pub(crate) const PROGRAM: &str = "krm-patch";
+
+/// The flag with which kustomize inflates `helmCharts`.
+pub const ENABLE_HELM: &str = "--enable-helm";
+
+type Result<T> = std::result::Result<T, Box<Fault>>;
+
+fn failure(fault: impl Into<Fault>) -> Box<Fault> {
+    Box::new(fault.into())
+}

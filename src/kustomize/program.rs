@@ -1,0 +1,107 @@
+//! Runs the real kustomize on a scratch copy.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::{env, io};
+
+use krm_fn::{Resource, ResourceList};
+
+use super::scratch::Scratch;
+use super::{Result, failure, stderr};
+use crate::problem::{Fault, InputFault, KustomizeFault};
+
+pub(crate) struct Kustomize {
+    pub flags: Vec<&'static str>,
+    /// A folder that goes first on `PATH`, so that kustomize finds the running program.
+    pub first_on_path: PathBuf,
+}
+
+/// A build that is under way. It writes to files, so several can run while none is read.
+pub(crate) struct Running {
+    child: Child,
+    folder: PathBuf,
+}
+
+pub(crate) struct Build {
+    /// `None` if it failed.
+    pub resources: Option<Vec<Resource>>,
+    stderr: String,
+}
+
+impl Kustomize {
+    pub fn start(&self, scratch: &Scratch, folder: &Path) -> Result<Running> {
+        let output = scratch.new_folder()?;
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let spawn = || {
+            let path = [self.first_on_path.clone()].into_iter().chain(env::split_paths(&inherited));
+            Command::new("kustomize")
+                .arg("build")
+                .args(&self.flags)
+                .arg(scratch.path_of(folder))
+                .env("PATH", env::join_paths(path).map_err(io::Error::other)?)
+                .env("NO_COLOR", "1")
+                .env_remove("CLICOLOR_FORCE")
+                .stdin(Stdio::null())
+                .stdout(File::create(output.join("stdout"))?)
+                .stderr(File::create(output.join("stderr"))?)
+                .spawn()
+        };
+        Ok(Running { child: spawn().map_err(cannot_run)?, folder: output })
+    }
+}
+
+impl Running {
+    pub fn wait(&mut self) -> Result<bool> {
+        Ok(self.child.wait().map_err(cannot_run)?.success())
+    }
+
+    pub fn finish(mut self, scratch: &Scratch) -> Result<Build> {
+        let resources = self.wait()?.then(|| resources_in(&self.folder.join("stdout"))).transpose()?;
+        let stderr = fs::read(self.folder.join("stderr")).unwrap_or_default();
+        Ok(Build { resources, stderr: scratch.with_real_paths(&String::from_utf8_lossy(&stderr)) })
+    }
+}
+
+/// A build must not outlive the folder that it reads.
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+impl Build {
+    /// Why it failed.
+    pub fn cause(&self) -> Option<String> {
+        stderr::cause(&self.stderr)
+    }
+
+    /// The file whose absolute path made it fail, since that path leads out of the scratch copy.
+    pub fn absolute_file(&self) -> Option<&str> {
+        stderr::absolute_file(&self.stderr)
+    }
+
+    /// What functions have printed, without kustomize's own notices of deprecated fields.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.stderr.lines().filter(|line| !line.starts_with("# Warning"))
+    }
+}
+
+pub(super) fn resources_in(file: &Path) -> Result<Vec<Resource>> {
+    let read = File::open(file).map_err(krm_fn::InputError::Io).and_then(ResourceList::read);
+    match read {
+        Ok(list) => Ok(list.items),
+        Err(krm_fn::InputError::Empty) => Ok(Vec::new()),
+        Err(error) => {
+            Err(failure(InputFault::NotResources { file: "kustomize's output".to_owned(), cause: error.to_string() }))
+        }
+    }
+}
+
+fn cannot_run(error: io::Error) -> Box<Fault> {
+    let is_missing = error.kind() == io::ErrorKind::NotFound;
+    failure(KustomizeFault::NoKustomize {
+        cause: if is_missing { "it is not on PATH".into() } else { error.to_string() },
+    })
+}
