@@ -7,8 +7,9 @@ use clap::Args;
 use krm_fn::yaml::Stream;
 use krm_patch::engine::Outcome;
 
+use super::in_place::{self, Rewrite};
 use super::inputs::Job;
-use super::{Failure, in_place, refuse_arguments, terminal};
+use super::{Failure, refuse_arguments, terminal};
 
 /// Apply patches to plain manifests, and print the result or rewrite the files
 #[derive(Args)]
@@ -45,11 +46,13 @@ impl Apply {
                 outputs.push((input.file, input.list.output()));
             }
         }
-        let status = match self.in_place {
-            true => in_place::rewrite(
-                outputs.iter().filter_map(|(file, output)| Some((file.as_deref()?, output.to_string()))),
-            ),
-            false => terminal::write_stdout(|stdout| write_joined(outputs.iter().map(|(_, output)| output), stdout)),
+        let status = if self.in_place {
+            let files = outputs.iter().filter_map(|(file, output)| {
+                Some(Rewrite { path: file.as_deref()?, old: Some(output.source()), new: output.to_string() })
+            });
+            in_place::rewrite(&files.collect::<Vec<_>>())
+        } else {
+            terminal::write_stdout(|stdout| write_joined(outputs.iter().map(|(_, output)| output), stdout))
         };
         // The process is about to end, which frees all this faster.
         std::mem::forget((plan, run, outputs));

@@ -1,67 +1,130 @@
-//! Rewrites files such that a failure or a kill leaves each either old or new, and never cut short.
+//! Rewrites files so that a failure, a signal or a second run leaves each one either old or new, and loses no edit.
 
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
-use tempfile::TempPath;
+use krm_patch::config::temporary::{Temporary, without_interruption};
+use krm_patch::problem::InputFault;
 
 use super::{Failure, terminal};
 
-/// Stages every text beside its file, and renames only once all are staged. Links must be resolved already.
-///
-/// A file that does not exist is created, with its folder.
-pub fn rewrite<'a>(files: impl Iterator<Item = (&'a Path, String)>) -> Result<ExitCode, Failure> {
-    let failed = |path: &Path, error| terminal::unwritable(&path.display().to_string(), &error);
-    let staged =
-        files.map(|(path, text)| stage(path, &text).map(|staged| (path, staged)).map_err(|error| failed(path, error)));
-    for (path, staged) in staged.collect::<Result<Vec<_>, _>>()? {
-        commit(staged, path).map_err(|error| failed(path, error))?;
-    }
+/// How long to wait for another run to finish its renames.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// One file to write.
+pub struct Rewrite<'a> {
+    /// Absolute, with links resolved.
+    pub path: &'a Path,
+    /// The text that the new one was made from. With `None`, the file is created, and its folder too.
+    pub old: Option<&'a str>,
+    pub new: String,
+}
+
+/// Writes each new text to a temporary file beside its destination, and renames them once all are written.
+pub fn rewrite(files: &[Rewrite<'_>]) -> Result<ExitCode, Failure> {
+    files.iter().try_for_each(|file| check_writable(file.path))?;
+    let staged = files.iter().map(|file| stage(file).map_err(|error| unwritable(file.path, &error)));
+    let staged = staged.collect::<Result<Vec<_>, _>>()?;
+    let _locks = lock_folders(files)?;
+    files.iter().try_for_each(check_unchanged)?;
+    let commit = |(file, staged): (&Rewrite<'_>, Temporary)| {
+        replace(file, staged).map_err(|error| unwritable(file.path, &error))
+    };
+    without_interruption(|| files.iter().zip(staged).try_for_each(commit))?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn commit(staged: TempPath, path: &Path) -> io::Result<()> {
-    #[cfg(unix)]
-    if fs::metadata(path).is_ok_and(|metadata| std::os::unix::fs::MetadataExt::nlink(&metadata) > 1) {
-        return write_through(staged, path);
-    }
-    staged.persist(path).map_err(|error| error.error)
+fn unwritable(path: &Path, error: &io::Error) -> Failure {
+    terminal::unwritable(&path.display().to_string(), error)
 }
 
-/// A rename would part a file from its other hard links. One write covers all of its old text instead, padded with
-/// blank lines that are cut off afterwards. The staged copy has shown that there is room.
+/// A rename needs no permission on the file itself, so it would replace a read-only one.
+fn check_writable(path: &Path) -> Result<(), Failure> {
+    let Ok(metadata) = fs::metadata(path) else { return Ok(()) };
+    if metadata.permissions().readonly() {
+        return Err(InputFault::Unwritable { file: path.display().to_string(), cause: "it is read-only".into() }.into());
+    }
+    File::options().write(true).open(path).map(drop).map_err(|error| unwritable(path, &error))
+}
+
+fn check_unchanged(file: &Rewrite<'_>) -> Result<(), Failure> {
+    if fs::read(file.path).ok().as_deref() == file.old.map(str::as_bytes) {
+        return Ok(());
+    }
+    Err(InputFault::ChangedMeanwhile { file: file.path.display().to_string() }.into())
+}
+
+/// Keeps other runs from checking or renaming any of these files until the result is dropped.
+///
+/// The deepest folder that holds all files is locked exclusively, and each folder above it shared. Two runs with a
+/// file in common then always conflict, and a run needs only a few open folders however many files it writes.
+fn lock_folders(files: &[Rewrite<'_>]) -> Result<Vec<File>, Failure> {
+    let holds_all = |folder: &&Path| files.iter().all(|file| file.path.starts_with(folder));
+    let Some(first) = files.first() else { return Ok(Vec::new()) };
+    let folders: Vec<_> = first.path.ancestors().skip(1).skip_while(|folder| !holds_all(folder)).collect();
+    let deadline = Instant::now() + LOCK_TIMEOUT;
+    let mut locks = Vec::new();
+    for (height, path) in folders.into_iter().enumerate().rev() {
+        // Where folders cannot be locked, as on Windows, the check of each file's content remains.
+        let Ok(folder) = File::open(path) else { continue };
+        let try_lock = if height == 0 { File::try_lock } else { File::try_lock_shared };
+        while let Err(TryLockError::WouldBlock) = try_lock(&folder) {
+            if Instant::now() > deadline {
+                let cause = "another program keeps it locked".to_owned();
+                return Err(InputFault::Unwritable { file: path.display().to_string(), cause }.into());
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        locks.push(folder);
+    }
+    Ok(locks)
+}
+
+fn stage(file: &Rewrite<'_>) -> io::Result<Temporary> {
+    let folder = file.path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let model = fs::metadata(file.path).ok();
+    let mut options = File::options();
+    // The copy of an existing file is private until it has that file's owner and mode.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if model.is_some() { 0o600 } else { 0o666 });
+    let (staged, mut output) = Temporary::create_in(folder, |path| options.write(true).create_new(true).open(path))?;
+    if let Some(model) = model {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away. Anyone else becomes its owner, as with `sed -i`.
+            _ = fchown(&output, Some(model.uid()), Some(model.gid()));
+        }
+        output.set_permissions(model.permissions())?;
+    }
+    output.write_all(file.new.as_bytes())?;
+    // Otherwise a power failure after the rename could leave the file empty.
+    output.sync_all()?;
+    Ok(staged)
+}
+
+fn replace(file: &Rewrite<'_>, staged: Temporary) -> io::Result<()> {
+    #[cfg(unix)]
+    if fs::metadata(file.path).is_ok_and(|metadata| std::os::unix::fs::MetadataExt::nlink(&metadata) > 1) {
+        // The staged copy has shown that there is room, and now frees it.
+        drop(staged);
+        return overwrite(file);
+    }
+    fs::rename(staged.path(), file.path)
+}
+
+/// For a file with several hard links, which a rename would separate. One write covers all of the old text, padded
+/// with blank lines that are cut off afterwards.
 #[cfg(unix)]
-fn write_through(staged: TempPath, path: &Path) -> io::Result<()> {
-    let mut text = fs::read(&staged)?;
-    let (mut file, length) = (fs::File::options().write(true).open(path)?, text.len());
-    text.resize(length.max(file.metadata()?.len() as usize), b'\n');
-    staged.close()?;
-    file.write_all(&text)?;
-    file.set_len(length as u64)
-}
-
-fn stage(path: &Path, text: &str) -> io::Result<TempPath> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".krm-patch-");
-    if !path.try_exists()? {
-        fs::create_dir_all(folder)?;
-        // A temporary file is private, but this one is to be like any other.
-        let mut staged = builder.make_in(folder, |path| fs::File::create_new(path))?;
-        staged.write_all(text.as_bytes())?;
-        return Ok(staged.into_temp_path());
-    }
-    let mut staged = builder.tempfile_in(folder)?;
-    let metadata = fs::metadata(path)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away. Anyone else becomes its owner, as with `sed -i`.
-        _ = fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid()));
-    }
-    staged.as_file().set_permissions(metadata.permissions())?;
-    staged.write_all(text.as_bytes())?;
-    Ok(staged.into_temp_path())
+fn overwrite(file: &Rewrite<'_>) -> io::Result<()> {
+    let mut output = File::options().write(true).open(file.path)?;
+    let mut text = file.new.clone().into_bytes();
+    text.resize(text.len().max(output.metadata()?.len() as usize), b'\n');
+    output.write_all(&text)?;
+    output.set_len(file.new.len() as u64)?;
+    output.sync_all()
 }

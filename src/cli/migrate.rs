@@ -7,10 +7,11 @@ use std::process::ExitCode;
 use anstyle::Style;
 use clap::{Args, ValueEnum, ValueHint};
 use krm_patch::migrate::{self, FileChange, Migration, NewConfig, Refusal, Request, Wiring};
-use krm_patch::problem::{Fault, InputFault, MigrationFault};
+use krm_patch::problem::{Fault, MigrationFault};
 use krm_patch::report::{Colours, diff, printable};
 
-use super::{Failure, in_place, terminal};
+use super::in_place::{self, Rewrite};
+use super::{Failure, terminal};
 
 /// Move a kustomization's patches into a krm-patch config, keeping its build the same
 ///
@@ -93,12 +94,8 @@ fn record(folder: &Path) -> Result<ExitCode, Failure> {
 }
 
 fn write(files: &[FileChange]) -> Result<ExitCode, Failure> {
-    // The builds may have taken a while.
-    if let Some(file) = files.iter().find(|file| std::fs::read_to_string(&file.path).ok() != file.old) {
-        let cause = "it has changed since the check began".to_owned();
-        return Err(InputFault::Unwritable { file: file.name.clone(), cause }.into());
-    }
-    in_place::rewrite(files.iter().map(|file| (file.path.as_path(), file.new.clone())))
+    let files = files.iter().map(|file| Rewrite { path: &file.path, old: file.old.as_deref(), new: file.new.clone() });
+    in_place::rewrite(&files.collect::<Vec<_>>())
 }
 
 fn diff_of(file: &FileChange, colours: Colours) -> String {

@@ -11,6 +11,7 @@ mod plan;
 mod reader;
 mod settings;
 mod targets;
+pub mod temporary;
 mod types;
 
 use std::path::{Path, PathBuf};

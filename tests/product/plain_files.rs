@@ -210,10 +210,12 @@ fn a_closed_pipe_is_no_error() {
 mod unix {
     use std::fs::{self, Permissions};
     use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Child, Stdio};
 
     use super::{SERVICE, WEB, apply, folder_with, scaled};
     use crate::pages::replay;
-    use crate::support::run;
+    use crate::support::{BINARY, Folder, run};
 
     #[test]
     fn the_pages_hold() {
@@ -262,6 +264,59 @@ mod unix {
         assert!(printed.len() < WEB.len());
         folder.patch(&["apply", "-c", "drop.yaml", "--in-place", "app"], "").succeeded();
         assert_eq!([folder.read("app/web.yaml"), folder.read("twin.txt")], [printed.as_str(); 2]);
+    }
+
+    #[test]
+    fn a_read_only_file_is_refused_before_any_write() {
+        let folder = folder_with(&[("app/a.yaml", WEB), ("app/b.yaml", &WEB.replace("web", "b"))]);
+        fs::set_permissions(folder.path().join("app/b.yaml"), Permissions::from_mode(0o444)).unwrap();
+        assert!(apply(&folder, &["--in-place", "app"]).failed().stderr.contains("b.yaml: it is read-only"));
+        assert_eq!([folder.read("app/a.yaml"), folder.read("app/b.yaml")], [WEB, &WEB.replace("web", "b")]);
+    }
+
+    /// Starts `apply --in-place app/web.yaml`, and stops it before its rename by holding the returned lock on `locked`.
+    fn start_and_hold(folder: &Folder, locked: &str) -> (Child, fs::File) {
+        let lock = fs::File::open(folder.path().join(locked)).unwrap();
+        lock.lock().unwrap();
+        let mut command = folder.command(BINARY, &["apply", "-c", "scale.yaml", "--in-place", "app/web.yaml"]);
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        while files_in_app(folder) < 2 {
+            assert_eq!(child.try_wait().unwrap(), None);
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        (child, lock)
+    }
+
+    fn files_in_app(folder: &Folder) -> usize {
+        fs::read_dir(folder.path().join("app")).unwrap().count()
+    }
+
+    #[test]
+    fn an_edit_by_another_run_is_not_overwritten() {
+        for locked in ["app", "."] {
+            let folder = folder_with(&[("app/web.yaml", WEB)]);
+            let (child, lock) = start_and_hold(&folder, locked);
+            let edited = WEB.replace("for now", "for all");
+            folder.write("app/web.yaml", &edited);
+            drop(lock);
+            let output = child.wait_with_output().unwrap();
+            assert!(String::from_utf8(output.stderr).unwrap().contains("another program has changed it"));
+            assert_eq!(
+                (output.status.code(), folder.read("app/web.yaml"), files_in_app(&folder)),
+                (Some(1), edited, 1)
+            );
+        }
+    }
+
+    #[test]
+    fn a_signal_leaves_no_temporary_file() {
+        for signal in [2, 15] {
+            let folder = folder_with(&[("app/web.yaml", WEB)]);
+            let (mut child, _lock) = start_and_hold(&folder, "app");
+            run(&mut folder.command("sh", &["-c", &format!("kill -{signal} {}", child.id())]), "").succeeded();
+            assert_eq!(child.wait().unwrap().signal(), Some(signal));
+            assert_eq!((folder.read("app/web.yaml").as_str(), files_in_app(&folder)), (WEB, 1));
+        }
     }
 
     /// Past the limit on file size, a write fails as on a full disk if the signal is ignored, and kills the program if not.

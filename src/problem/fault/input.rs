@@ -9,6 +9,7 @@ use super::Class;
 pub enum InputFault {
     Unreadable { file: String, cause: String },
     Unwritable { file: String, cause: String },
+    ChangedMeanwhile { file: String },
     Syntax { file: String, error: SyntaxError },
     EmptyInput { file: String },
     NotResources { file: String, cause: String },
@@ -21,7 +22,7 @@ impl InputFault {
     pub(super) fn class(&self) -> Class {
         match self {
             Self::Unreadable { .. } => ("unreadable", Error),
-            Self::Unwritable { .. } => ("unwritable", Error),
+            Self::Unwritable { .. } | Self::ChangedMeanwhile { .. } => ("unwritable", Error),
             Self::Syntax { error, .. } if error.kind.is_limit() => ("input-limit", Error),
             Self::Syntax { .. } => ("syntax", Error),
             Self::EmptyInput { .. } => ("empty-input", Error),

@@ -28,6 +28,10 @@ pub(super) fn of(fault: &InputFault) -> Words {
         InputFault::Unwritable { file, cause } => {
             say!("cannot write {file}: {cause}", "check the permissions and the free space")
         }
+        InputFault::ChangedMeanwhile { file } => say!(
+            "cannot write {file}: another program has changed it since it was read",
+            "run the command again; no file was written"
+        ),
         InputFault::Syntax { file, error } => {
             Words { summary: format!("cannot read {file}: {error}"), fix: error.kind.fix().to_owned() }
         }
