@@ -47,6 +47,8 @@ mod patch;
 
 mod validate;
 
+mod redact;
+
 pub mod config;
 
 pub mod engine;

@@ -12,7 +12,8 @@ use super::files::Files;
 use super::kinds;
 use super::plan::Plan;
 use crate::nearest::{near_miss, nearest};
-use crate::problem::{ConfigFault, Fault, Guesser, Lines, Origin, PatchFault, PatchName, Problem};
+use crate::problem::{ConfigFault, Fault, Lines, Origin, PatchFault, PatchName, Problem};
+use crate::redact::Guesser;
 use crate::target::Pattern;
 
 pub(super) struct Reader<'r> {

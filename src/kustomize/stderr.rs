@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-const WITHHELD: &str = "kustomize's message is not shown, since it may quote a Secret";
-const SIGNS: [&str; 4] = ["secret", "data", "literal", "value"];
-const FILE_ENDINGS: [&str; 4] = [".yaml", ".yml", ".json", ".env"];
+use crate::redact::foreign_message;
 
 /// The cause in one line, without what may be a Secret's values.
 pub(super) fn cause(stderr: &str) -> Option<String> {
@@ -17,13 +15,12 @@ pub(super) fn cause(stderr: &str) -> Option<String> {
     }
     let said = match said.split_once(" with config: `") {
         Some((step, rest)) => {
-            let cause = rest.split_once("\n`: ").map(|(_, cause)| format!(": {}", before_quotation(cause)));
+            let cause = rest.split_once("\n`: ").map(|(_, cause)| format!(": {cause}"));
             [step, &cause.unwrap_or_default()].concat()
         }
         None => said.to_owned(),
     };
-    let line = said.lines().next()?.trim();
-    Some(if may_quote_secret(line) { WITHHELD } else { line }.to_owned())
+    Some(foreign_message(said.lines().next()?.trim()))
 }
 
 /// A file that is named by its absolute path, and so lies outside the copy of the folder that holds it.
@@ -36,19 +33,4 @@ fn missing_file(said: &str) -> Option<&str> {
     let (_, last) = said.strip_suffix(": no such file or directory")?.rsplit_once("evalsymlink failure on '")?;
     // kustomize takes an inline patch that it cannot read for the name of a file.
     Some(last.split_once("' : ")?.0).filter(|file| !file.contains(['\n', '{', '[']) && !file.contains(": "))
-}
-
-/// A message up to where it may start to quote a patch. A single word in apostrophes is a name.
-fn before_quotation(message: &str) -> String {
-    let plain = message.split(['"', '`', '[', '{', '\n']).next().unwrap_or_default();
-    let is_safe = |(index, part): &(usize, &str)| index % 2 == 0 || !part.contains(char::is_whitespace);
-    let kept: String = plain.split_inclusive('\'').enumerate().take_while(is_safe).map(|(_, part)| part).collect();
-    if kept.len() < message.len() { kept + "..." } else { kept }
-}
-
-fn may_quote_secret(line: &str) -> bool {
-    let lowered = line.to_lowercase().replace("metadata", "");
-    let words = lowered.split(|character: char| character.is_whitespace() || "'\"`:,()[]{}".contains(character));
-    let mut words = words.filter(|word| !FILE_ENDINGS.iter().any(|ending| word.ends_with(ending)));
-    words.any(|word| SIGNS.iter().any(|sign| word.contains(sign)))
 }

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use super::check::Check;
 use super::draft::Draft;
-use super::mask::Secrets;
-use super::pin::plan_of;
+use crate::redact::SecretKinds;
 
 /// A file to write.
 #[derive(Debug)]
@@ -33,8 +32,7 @@ pub(super) struct Changes {
 impl Changes {
     pub fn of(draft: &Draft, check: &Check<'_>) -> Self {
         let kustomization = check.kustomization;
-        let mut secrets = Secrets::among(check.expected.iter().flatten());
-        draft.configs.iter().for_each(|config| secrets.add(config, &plan_of(config, &check.drafted)));
+        let secrets = SecretKinds::among(check.expected.iter().flatten());
 
         let (mut changes, mut last) = (Self::default(), None);
         for (path, new) in &draft.files {
@@ -44,12 +42,12 @@ impl Changes {
                 continue;
             }
             let (name, old_text) = (kustomization.shown(path), old.as_deref().unwrap_or_default());
-            let shown = if draft.patch_files().any(|file| file == path) {
-                changes.edited_patches.push(name.clone());
-                (!secrets.holds(new)).then(|| (old_text.to_owned(), new.clone()))
-            } else {
-                Some((secrets.masked(old_text), secrets.masked(new)))
-            };
+            let entries = draft.configs.iter().flat_map(|config| config.sources.iter().zip(&config.patch_files));
+            let entries: Vec<_> = entries.filter(|(_, file)| file.as_ref() == Some(path)).collect();
+            changes.edited_patches.extend((!entries.is_empty()).then(|| name.clone()));
+            let is_secret =
+                entries.iter().any(|((_, entry), _)| secrets.may_patch_secret(entry.get("target"), old_text));
+            let shown = (!is_secret).then(|| (secrets.redact_file(old_text), secrets.redact_file(new)));
             let path = path.canonicalize().unwrap_or_else(|_| path.clone());
             let change = FileChange { path, name, old, new: new.clone(), shown };
             if is_kustomization { last = Some(change) } else { changes.files.push(change) }

@@ -8,7 +8,6 @@ mod check;
 mod compare;
 mod draft;
 mod findings;
-mod mask;
 mod moving;
 mod pin;
 mod sharing;

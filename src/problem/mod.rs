@@ -2,8 +2,7 @@
 
 mod fault;
 mod origin;
-mod secrecy;
-pub(crate) mod secret;
+pub(crate) mod quote;
 
 use std::sync::Arc;
 
@@ -12,8 +11,6 @@ use krm_fn::yaml::{Node, NodeRef};
 
 pub use fault::*;
 pub use origin::{Lines, Origin, PatchName};
-pub(crate) use secrecy::Guesser;
-pub use secrecy::Secrecy;
 
 use crate::field_path::FieldPath;
 
@@ -36,6 +33,15 @@ pub struct Problem {
     pub suggestions: Vec<Suggestion>,
     /// Whether the patch or a resource may hold a Secret's values.
     pub secrecy: Secrecy,
+}
+
+/// Whether a message may quote values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Secrecy {
+    /// No Secret is involved.
+    Open,
+    /// A Secret is involved, or may be.
+    Secret,
 }
 
 /// A correction: one node of a patch, and what to write in its place.

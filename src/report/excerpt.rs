@@ -5,23 +5,18 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use krm_fn::yaml::Span;
 
-use super::veil::{Masks, Redactor};
 use super::{Colours, printable};
 use crate::problem::Problem;
 
 /// How much of a long line is shown on each side of where the underline starts.
 const CONTEXT_BYTES: usize = 100;
 
-pub(super) fn of(problem: &Problem, redactor: Redactor, colours: Colours) -> Option<String> {
+pub(super) fn of(problem: &Problem, colours: Colours) -> Option<String> {
     let (origin, at) = (problem.origin.as_deref()?, problem.at.as_ref()?.view());
     let (span, root) = (at.span()?, origin.root.view());
     let (source, start) = (span.source(), span.range().start);
     let shown = part_of_line(span, root.span().filter(|root| root.contains(span)).unwrap_or(span));
-    let masks = redactor.hides_values.then(|| Masks::around(at, shown.clone(), root));
-    let text = |range: Range<usize>| match &masks {
-        Some(masks) => printable(&masks.text(range)).into_owned(),
-        None => printable(&source[range]).into_owned(),
-    };
+    let text = |range: Range<usize>| printable(&source[range]).into_owned();
     let end = span.range().end.clamp(start, shown.end.max(start));
     let (before, underlined) = (text(shown.start.min(start)..start), text(start..end));
     let whole = [before.as_str(), &underlined, &text(end..shown.end.max(end))].concat();

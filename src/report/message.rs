@@ -23,12 +23,13 @@ pub fn message(problem: &Problem, colours: Colours) -> String {
         _ = writeln!(text, "  {} {}", label("in:"), printable(&place));
     }
     _ = writeln!(text, "  {} {}", label("fix:"), printable(&fix));
-    if let Some(excerpt) = excerpt::of(problem, redactor, colours) {
+    if redactor.hides_values {
+        return text;
+    }
+    if let Some(excerpt) = excerpt::of(problem, colours) {
         _ = writeln!(text, "{excerpt}");
     }
-    if !redactor.hides_values
-        && let Some((what, yaml)) = correction::to_show(problem)
-    {
+    if let Some((what, yaml)) = correction::to_show(problem) {
         _ = writeln!(text, "  {}", label(what));
         yaml.lines()
             .for_each(|line| _ = writeln!(text, "{}{}", if line.is_empty() { "" } else { "    " }, printable(line)));

@@ -1,4 +1,4 @@
-//! Renders a run: as messages for a person, and as `results` for an orchestrator. Secrets are masked here.
+//! Renders a run: as messages for a person, and as `results` for an orchestrator.
 
 pub mod diff;
 pub mod explain;
@@ -7,16 +7,15 @@ mod colours;
 mod correction;
 mod excerpt;
 mod message;
-mod quote;
 mod results;
 mod shown;
-mod spans;
-mod veil;
 mod words;
 
 pub use colours::Colours;
 pub use message::message;
-pub use quote::printable;
 pub use results::results;
 pub(crate) use shown::hidden_values;
-use veil::Redactor;
+
+use crate::problem::quote;
+pub use crate::problem::quote::printable;
+use crate::redact::Redactor;

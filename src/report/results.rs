@@ -5,13 +5,13 @@ use std::fmt::Write;
 
 use krm_fn::{FunctionResult, Severity};
 
-use super::veil::{Redactor, shown_path};
 use super::words::{self, Words};
 use super::{message, printable};
 use crate::engine::{Application, Run};
 use crate::groups::grouped;
 use crate::patch::{Event, EventKind, ListBasis, Verdict};
 use crate::problem::{Problem, Secrecy};
+use crate::redact::{Redactor, visible_path};
 use crate::schema::KeySource;
 
 /// Where a patch does the same to more resources than this, they share one result.
@@ -81,7 +81,7 @@ fn describe(application: &Application, secrecy: impl Fn() -> Secrecy) -> String 
         event.is_change() || matches!(event.kind, EventKind::ListMet(ListBasis::Key(_, KeySource::Shape)))
     };
     for event in application.events.iter().filter(is_told) {
-        let path = shown_path(&event.path, &secrecy);
+        let path = visible_path(&event.path, &secrecy);
         let (verb, rest) = match &event.kind {
             EventKind::Changed { old: None, .. } if path == event.path.as_str() => ("added ", ""),
             EventKind::Changed { new: None, .. } if path == event.path.as_str() => ("removed ", ""),

@@ -21,5 +21,5 @@ mod previews;
 mod rules;
 mod sandbox;
 mod saved_files;
-mod slips;
+mod secret_typos;
 mod support;

@@ -171,9 +171,10 @@
   - name: A patch of no stated kind gets its correction
     ops: "- {op: add, path: spec/secretName, value: safe}"
     error: ["- {op: add, path: /spec/secretName, value: safe}"]
-  - name: A Secret's keys, its target and its options are shown
+  - name: A message about a Secret gives the line, and no excerpt
     spec: "patches:\n- {target: {name: save}, options: {strict: true}, patch: {data: {word: hush}}}"
-    error: ["{target: {name: save}, options: {strict: true}, patch: {data: {word: ***}}}"]
+    error: ["{name: save}", "line 1"]
+    hides: [hush, " | "]
 
 - cases:
   - name: A Secret that an earlier patch brought in is hidden too

@@ -13,8 +13,9 @@ use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
 use self::edit::{Change, Edit};
+pub(super) use self::trial::Call;
 use self::trial::Trial;
-pub(super) use self::trial::{Call, plan_of};
+use self::trial::plan_of;
 use super::compare::Order;
 use super::draft::{Config, Draft, with_entries_edited};
 use super::{Refusal, findings};

@@ -37,7 +37,7 @@ pub(super) struct Trial {
 }
 
 /// The plan of a config that has been written to `scratch`.
-pub(in crate::migrate) fn plan_of(config: &Config, scratch: &Scratch) -> Plan {
+pub(super) fn plan_of(config: &Config, scratch: &Scratch) -> Plan {
     let reach = Reach { base: Some(scratch.path_of(&config.base)), root: Some(scratch.path_of(&config.root)) };
     Plan::of_files(&[scratch.path_of(&config.file)], &reach, Host::Other)
 }

@@ -11,12 +11,12 @@ use krm_fn::Resource;
 pub(super) use self::hunks::between;
 pub use self::hunks::unified;
 use super::shown::{Secrets, Shown};
-use super::veil::MASK;
 use super::{Colours, message, printable};
 use crate::config::Plan;
 use crate::engine::{Application, Outcome, Run};
 use crate::field_path::IDENTITY_FIELDS;
 use crate::patch::Event;
+use crate::redact::MASK;
 
 /// The diff of each resource that a run changes, with Secrets masked. `sources` names each resource's file, in order.
 pub fn of_run<'a>(

@@ -3,7 +3,7 @@
 use krm_fn::yaml::NodeRef;
 
 use crate::field_path::unescape;
-use crate::problem::secret::{self, DATA_FIELDS, LAST_APPLIED, OPEN_FIELDS, STRING_DATA};
+use crate::redact::secret::{self, DATA_FIELDS, LAST_APPLIED, OPEN_FIELDS, STRING_DATA};
 
 /// From the least hidden to the most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

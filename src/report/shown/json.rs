@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::veiled::{Look, Shown, Veiled};
-use crate::report::veil::MASK;
+use crate::redact::MASK;
 
 impl Serialize for Shown {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

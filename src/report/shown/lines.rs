@@ -3,7 +3,7 @@
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::veiled::{Look, Shown, Veiled};
-use crate::report::veil::MASK;
+use crate::redact::MASK;
 
 const INDENT: usize = 2;
 

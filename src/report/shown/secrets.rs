@@ -9,8 +9,8 @@ use super::cover::Cover;
 use crate::engine::Outcome;
 use crate::field_path::{escape, steps_of};
 use crate::patch::{Event, EventKind, ListStep};
-use crate::problem::secret::{self, STRING_DATA};
-use crate::report::veil::MASK;
+use crate::redact::MASK;
+use crate::redact::secret::{self, STRING_DATA};
 
 /// A string that is nested in more strings than this is hidden unread, if it speaks of a Secret.
 const DEEPEST_STRING: usize = 4;

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 
 use super::Words;
 use crate::problem::InputFault;
-use crate::report::veil::is_text_for_file;
+use crate::redact::is_text_for_file;
 
 pub(super) fn of(fault: &InputFault) -> Words {
     match fault {

@@ -54,7 +54,7 @@ fn a_failing_build_is_reported_with_its_cause_and_no_secret() {
     for (rest, cause) in [
         ("patches: [{path: secret.yaml}]\n", "/app/secret.yaml` does not exist"),
         (&format!("- database.yaml\n{SCALE}"), "/app/database.yaml` does not exist"),
-        ("patches: [{patch: 'a: hunter1'}]\n", "PatchTransformer: unable to parse SM or JSON patch from ..."),
+        ("patches: [{patch: 'a: hunter1'}]\n", "PatchTransformer: unable to parse SM or JSON patch from (the rest"),
         ("patchesStrategicMerge: ['a: hunter1']\n", "PatchStrategicMergeTransformer: "),
         (&format!("secretGenerator: [{{name: a, literals: [hunter1]}}]\n{SCALE}"), "may quote a Secret"),
         ("patches: [{path: 'HERE/app/p.yaml'}]\n", "/app/p.yaml` is named by its absolute path"),

@@ -12,8 +12,9 @@ fn a_preview_writes_nothing_and_shows_no_secret() {
 secretGenerator:
 - name: login
   literals:
-  - user=hunter1
+  - user=hunter1 # was hunter6
 patches:
+# rotated from hunter7
 - patch: |
     apiVersion: v1
     kind: Secret
@@ -46,4 +47,14 @@ fn a_patch_whose_target_may_be_a_secret_is_masked() {
         let outcome = migrate(&overlay(&rest, &[]), &["app"]).succeeded();
         assert!(outcome.stdout.contains("patch: ***") && !outcome.stdout.contains("hunter"), "{}", outcome.stdout);
     }
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn an_env_file_that_kustomize_rejects_is_not_quoted() {
+    let rest = "secretGenerator: [{name: login, envs: [db.env]}]\npatches: [{target: {kind: Secret}, patch: '[]'}]\n";
+    let folder = overlay(rest, &[]);
+    std::fs::write(folder.path().join("app/db.env"), b"PIN=gr\xfcn-hunter1\n").unwrap();
+    let said = migrate(&folder, &["app"]).failed().stderr;
+    assert!(said.starts_with("error[build-fails]") && !said.contains("hunter") && !said.contains("104"), "{said}");
 }

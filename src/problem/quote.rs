@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use crate::problem::TruncatedList;
+use super::TruncatedList;
 
 const LONGEST_QUOTE: usize = 120;
 
 /// Whether a terminal would obey this: a control character, or one that reorders a line.
-pub(super) fn is_unsafe(c: char) -> bool {
+pub(crate) fn is_unsafe(c: char) -> bool {
     (c.is_control() && c != '\t') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -23,13 +23,13 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// In backticks, and cut off if it is long.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let end = text.floor_char_boundary(LONGEST_QUOTE);
     format!("`{}{}`", &text[..end], if end < text.len() { "…" } else { "" })
 }
 
 /// As `a, b and 3 more`.
-pub(super) fn list(named: &TruncatedList, show: impl Fn(&str) -> String) -> String {
+pub(crate) fn list(named: &TruncatedList, show: impl Fn(&str) -> String) -> String {
     let mut shown: Vec<_> = named.first.iter().map(|name| show(name)).collect();
     shown.extend((named.count > shown.len()).then(|| format!("{} more", named.count - named.first.len())));
     match shown.split_last() {

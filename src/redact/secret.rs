@@ -8,19 +8,17 @@ use crate::nearest::near_miss;
 pub(crate) const STRING_DATA: &str = "stringData";
 /// The maps of keys and values. A Secret has no `binaryData`, but a ConfigMap that becomes one keeps it.
 pub(crate) const DATA_FIELDS: [&str; 3] = ["data", STRING_DATA, "binaryData"];
-/// Any other field of a Secret is its data, or data that a slip in spelling or indentation has put there.
+/// Any other field of a Secret is its data, or data that a typo or wrong indentation has put there.
 pub(crate) const OPEN_FIELDS: [&str; 5] = ["apiVersion", "kind", "metadata", "type", "immutable"];
 /// The annotation in which `kubectl apply` keeps a copy of the whole resource, a Secret's values included.
 pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-/// The fields of a kustomization from which Secrets are made, or may be.
-pub(crate) const KUSTOMIZATION_FIELDS: [&str; 2] = ["literals", "valuesInline"];
 
-/// Whether a kind is `Secret`, or an attempt at it.
+/// Whether a kind is `Secret`, or a typo of it.
 pub(crate) fn is_kind(kind: &str) -> bool {
     near_miss(kind, ["Secret"]).is_some()
 }
 
-/// Whether a key is one of [`DATA_FIELDS`], or an attempt at one.
+/// Whether a key is one of [`DATA_FIELDS`], a typo of one, or a field such as `encryptedData`.
 pub(crate) fn is_data_key(key: &str) -> bool {
     let ends_in_data = key.get(key.len().saturating_sub(4)..).is_some_and(|end| end.eq_ignore_ascii_case("data"));
     (ends_in_data && near_miss(key, ["metadata"]).is_none())

@@ -1,4 +1,4 @@
-//! Makes every small typing slip in configs for a Secret, and looks for its values in all that the run says.
+//! Makes every small typo in configs for a Secret, and looks for its values in all that the run says.
 
 use krm_fn::{Host, ResourceList};
 use krm_patch::config::Plan;
@@ -7,7 +7,7 @@ use krm_patch::report::{self, Colours};
 
 use crate::support::whole_config;
 
-/// Stands for each value. No slip splits it.
+/// Stands for each value. No typo splits it.
 const HOLE: &str = "§";
 const VALUE: &str = "hush";
 
@@ -67,21 +67,21 @@ const CONFIGS: [&str; 5] = [
 ];
 
 /// The text with one character dropped, or one line dropped, doubled, shifted or swapped with the next.
-fn slips(text: &str) -> Vec<String> {
-    let mut slips: Vec<_> =
+fn typos(text: &str) -> Vec<String> {
+    let mut typos: Vec<_> =
         text.char_indices().map(|(at, c)| [&text[..at], &text[at + c.len_utf8()..]].concat()).collect();
     let lines: Vec<_> = text.split_inclusive('\n').collect();
     for (index, line) in lines.iter().enumerate() {
         let (before, after) = (lines[..index].concat(), &lines[index + 1..]);
         let shifted = (0..=12).step_by(2).map(|indent| format!("{:indent$}{}", "", line.trim_start()));
         let lines = shifted.chain([String::new(), line.repeat(2)]);
-        slips.extend(lines.map(|line| format!("{before}{line}{}", after.concat())));
-        slips.extend(after.split_first().map(|(next, rest)| format!("{before}{next}{line}{}", rest.concat())));
+        typos.extend(lines.map(|line| format!("{before}{line}{}", after.concat())));
+        typos.extend(after.split_first().map(|(next, rest)| format!("{before}{next}{line}{}", rest.concat())));
     }
-    slips
+    typos
 }
 
-/// Each has a slip already, in the only word that speaks of a Secret.
+/// Each has a typo already, in the only word that speaks of a Secret.
 const MISSPELT_CONFIGS: [&str; 3] = [
     "- {target: {kind: secret, nmae: safe}, patch: {word: §}}\n",
     "- target: {kind: Secrets}\n  patch:\n  word: §\n",
@@ -113,23 +113,9 @@ fn a_patch_for_a_secret_inside_a_resource_hides_values() {
 }
 
 #[test]
-fn a_fault_far_into_a_long_patch_shows_its_keys_and_no_value() {
-    let lines = |line: fn(usize) -> String| (0..300).map(line).collect::<String>();
-    let fields = lines(|number| format!("      key-{number}: §\n"));
-    let operations = lines(|number| format!("    - {{op: add, path: /data/key-{number}, value: §}}\n"));
-    for (patch, excerpt) in [
-        (format!("    data:\n{fields}").replace("key-200: §", "key-200: [§]"), "key-200: [***]"),
-        (operations.replace("key-200, value", "key-200, valeu"), "{op: add, path: /data/key-200, "),
-    ] {
-        let (said, _) = all_said(&whole_config(&format!("- target: {{kind: Secret}}\n  patch: |\n{patch}")), SECRET);
-        assert!(said.contains(excerpt) && !said.contains(VALUE), "{said}");
-    }
-}
-
-#[test]
-fn no_slip_shows_a_value() {
+fn no_typo_shows_a_value() {
     let (mut leaks, mut messages) = (String::new(), 0);
-    for config in CONFIGS.into_iter().flat_map(|config| slips(&whole_config(config))) {
+    for config in CONFIGS.into_iter().flat_map(|config| typos(&whole_config(config))) {
         let (said, problems) = all_said(&config, SECRET);
         messages += problems;
         if said.contains(VALUE) {

@@ -7,15 +7,7 @@ use krm_fn::yaml::{Node, NodeRef};
 
 use super::secret::{self, DATA_FIELDS, STRING_DATA};
 use crate::nearest::near_miss;
-
-/// Whether values may be shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Secrecy {
-    /// No Secret is involved.
-    Open,
-    /// A Secret is involved, or may be.
-    Secret,
-}
+use crate::problem::Secrecy;
 
 impl Secrecy {
     /// Whether a resource or a patch is, or holds, a Secret or the data of one.
@@ -23,7 +15,7 @@ impl Secrecy {
         Self::when(secret::is_kind_of(node) || holds_secret(node))
     }
 
-    /// For a kind as a user spelt it.
+    /// For a kind as a user wrote it.
     pub(crate) fn of_kind(kind: &str) -> Self {
         Self::when(secret::is_kind(kind))
     }
@@ -44,7 +36,7 @@ impl Guesser {
     /// For a part that may be for any kind.
     pub fn of_part(&self, node: NodeRef<'_>) -> Secrecy {
         match node.span() {
-            Some(span) if !speaks_of_secrets(span.text()) => self.of_aliases(node),
+            Some(span) if !mentions_secrets(span.text()) => self.of_aliases(node),
             _ => Secrecy::Secret,
         }
     }
@@ -56,26 +48,26 @@ impl Guesser {
         let Some(span) = node.span().filter(|span| has_alias(span.text())) else { return Secrecy::Open };
         let mut last_text = self.last_text.borrow_mut();
         last_text.take_if(|(known, _)| known.view().span().is_none_or(|known| !ptr::eq(known.source(), span.source())));
-        last_text.get_or_insert_with(|| (node.to_node(), Secrecy::when(speaks_of_secrets(span.source())))).1
+        last_text.get_or_insert_with(|| (node.to_node(), Secrecy::when(mentions_secrets(span.source())))).1
     }
 }
 
-fn is_sign(character: char) -> bool {
+fn is_separator(character: char) -> bool {
     !character.is_ascii_alphanumeric()
 }
 
-/// The slip that is being reported may not be the only one, so a misspelt kind, key or step of a pointer counts too.
+/// The typo that is being reported may not be the only one, so a misspelt kind, key or step of a pointer counts too.
 /// Elsewhere `date` and `external-secrets` are ordinary words.
-fn speaks_of_secrets(text: &str) -> bool {
-    let (mut last_word, mut last_sign) = ("", "");
-    text.split_inclusive(is_sign).any(|piece| {
-        let (word, sign) = piece.split_at(piece.trim_end_matches(is_sign).len());
-        let is_key_or_step = sign == ":" || last_sign == "/";
+fn mentions_secrets(text: &str) -> bool {
+    let (mut last_word, mut last_separator) = ("", "");
+    text.split_inclusive(is_separator).any(|piece| {
+        let (word, separator) = piece.split_at(piece.trim_end_matches(is_separator).len());
+        let is_key_or_step = separator == ":" || last_separator == "/";
         let is_about_secrets = word == "Secret"
             || (last_word == "kind" && secret::is_kind(word))
             || (word != "metadata" && secret::is_data_key(word))
             || (is_key_or_step && word != "date" && near_miss(word, ["data"]).is_some());
-        (last_word, last_sign) = (if word.is_empty() { last_word } else { word }, sign);
+        (last_word, last_separator) = (if word.is_empty() { last_word } else { word }, separator);
         is_about_secrets
     })
 }
@@ -83,7 +75,7 @@ fn speaks_of_secrets(text: &str) -> bool {
 /// A mere reference to a Secret has no data. A string may hold a whole manifest, or be a pointer.
 fn holds_secret(node: NodeRef<'_>) -> bool {
     let text = node.text();
-    let has_word = |wanted| text.contains(wanted) && text.split(is_sign).any(|word| word == wanted);
+    let has_word = |wanted| text.contains(wanted) && text.split(is_separator).any(|word| word == wanted);
     let holds_values = |key| {
         key == STRING_DATA
             || (DATA_FIELDS.contains(&key) && secret::is_kind_of(node))

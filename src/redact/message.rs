@@ -1,0 +1,153 @@
+//! What a message may quote when a Secret is involved.
+//!
+//! Wrong indentation or quoting can put a value anywhere, also in a key. So only names in known places are quoted.
+
+use krm_fn::yaml::NodeRef;
+
+use super::MASK;
+use super::secret::{DATA_FIELDS, OPEN_FIELDS, is_data_key};
+use crate::field_path::FieldPath;
+use crate::nearest::near_miss;
+use crate::patch::OPTIONS;
+use crate::path::{Pointer, Syntax};
+use crate::problem::quote::{list, quoted};
+use crate::problem::{Problem, Secrecy, TruncatedList};
+
+const OTHER_ROOT_FIELDS: [&str; 4] = ["spec", "status", "objects", "items"];
+const METADATA_FIELDS: [&str; 6] = ["name", "namespace", "labels", "finalizers", "ownerReferences", "generateName"];
+const CONFIG_FIELDS: &str = "patch patches path target targets exclude options mergeKeys schemas group version \
+    labelSelector annotationSelector value optional ifAbsent stringData metadata";
+
+/// What a value is, judging only by the keys that lead to it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Region {
+    Root,
+    Metadata,
+    /// Ordinary fields, as in a `spec`.
+    Fields,
+    /// The map of a Secret's keys and values.
+    Data,
+    /// One of those values.
+    Value,
+}
+
+impl Region {
+    /// The region after a key, an index or a selector; `None` if that step may itself be part of a value.
+    fn after(self, step: &str) -> Option<Self> {
+        let is_among = |names: &[&str]| near_miss(step, names.iter().copied()).is_some();
+        // `[=text]` quotes a value, and `[name=text]` a name.
+        let selects_by_field = step.strip_prefix('[').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+        Some(match self {
+            Self::Fields if selects_by_field => Self::Fields,
+            Self::Value => return None,
+            _ if !is_name(step) => return None,
+            Self::Data => Self::Value,
+            _ if is_data_key(step) || is_among(&["annotations"]) => Self::Data,
+            Self::Fields if step == "value" || step == "patch" => Self::Value,
+            Self::Fields => Self::Fields,
+            Self::Root if is_among(&["metadata"]) => Self::Metadata,
+            Self::Root if is_among(&OPEN_FIELDS) || is_among(&OTHER_ROOT_FIELDS) => Self::Fields,
+            Self::Metadata if is_among(&METADATA_FIELDS) => Self::Fields,
+            Self::Root | Self::Metadata => return None,
+        })
+    }
+
+    /// The region after each step, for as long as the steps may be shown.
+    fn along(pointer: &Pointer) -> Vec<Self> {
+        let mut region = Self::Root;
+        pointer.steps.iter().map_while(|step| region.after(step).inspect(|next| region = *next)).collect()
+    }
+}
+
+/// Whether this could be the key of a Secret, an annotation or a directive.
+fn is_name(key: &str) -> bool {
+    key.chars().all(|c| c.is_ascii_alphanumeric() || "-._/~$*".contains(c))
+}
+
+/// The part of a path that may be shown. The keys of a document inside a Secret's value are part of that value.
+pub(crate) fn visible_path(path: &FieldPath, secrecy: impl FnOnce() -> Secrecy) -> &str {
+    let outside = path.enclosing_string().unwrap_or(path.as_str());
+    let depth = Region::along(&Pointer::parse(outside, Syntax::Strict).unwrap_or_default()).len();
+    let open = &outside[..path.steps().take(depth).map(|step| step.len() + 1).sum()];
+    if open.len() < path.as_str().len() && secrecy() == Secrecy::Secret { open } else { path.as_str() }
+}
+
+/// Whether what was given as the name of a file is YAML or JSON, which may hold anything.
+pub(crate) fn is_text_for_file(name: &str) -> bool {
+    ["\n", ": ", "\":"].iter().any(|sign| name.contains(sign))
+}
+
+/// Quotes the details of one problem.
+#[derive(Clone, Copy)]
+pub(crate) struct Redactor<'p> {
+    problem: &'p Problem,
+    pub hides_values: bool,
+    /// Where the problem's path leads; `None` if a part of the path is hidden.
+    region: Option<Region>,
+}
+
+impl<'p> Redactor<'p> {
+    pub fn for_problem(problem: &'p Problem) -> Self {
+        let pointer = Pointer::parse(problem.path.as_str(), Syntax::Strict).unwrap_or_default();
+        let region = pointer.steps.iter().try_fold(Region::Root, |region, step| region.after(step));
+        let region = region.filter(|_| problem.path.enclosing_string().is_none());
+        Self { problem, hides_values: problem.secrecy != Secrecy::Open, region }
+    }
+
+    fn quoted_if(self, text: &str, is_harmless: impl FnOnce() -> bool) -> String {
+        quoted(if !self.hides_values || is_harmless() { text } else { MASK })
+    }
+
+    /// The problem's path, as far as it may be shown.
+    pub fn path(self) -> &'p str {
+        visible_path(&self.problem.path, || self.problem.secrecy)
+    }
+
+    /// A key or an item at the problem's path, in backticks.
+    pub fn name(self, name: &str) -> String {
+        self.quoted_if(name, || self.region.and_then(|region| region.after(name)).is_some())
+    }
+
+    pub fn names(self, names: &TruncatedList) -> String {
+        if self.hides_values && self.region.is_none_or(|region| region == Region::Value) {
+            return format!("{} of its keys or items", names.count);
+        }
+        list(names, |name| self.name(name))
+    }
+
+    /// The last step of the problem's path.
+    pub fn field(self, name: &str) -> String {
+        self.quoted_if(name, || self.region.is_some())
+    }
+
+    /// The key or scalar of the patch or config that the problem points at.
+    pub fn underlined(self, text: &str) -> String {
+        let is_repeated_data_key = || {
+            let root = self.problem.origin.as_ref().map(|origin| &origin.root);
+            let mut repeated = DATA_FIELDS.iter().filter_map(|field| root?.get(field)?.repeated_key());
+            is_name(text) && repeated.any(|key| key.text() == text)
+        };
+        self.quoted_if(text, || {
+            near_miss(text, CONFIG_FIELDS.split(' ').chain(OPTIONS.iter().copied())).is_some() || is_repeated_data_key()
+        })
+    }
+
+    /// A pointer to paste, so it is never shortened.
+    pub fn pointer(self, text: &str) -> String {
+        let pointer = Pointer::parse(text, Syntax::Strict);
+        match pointer.map(|pointer| (Region::along(&pointer).len(), pointer)) {
+            _ if !self.hides_values => format!("`{text}`"),
+            Ok((depth, pointer)) if depth == pointer.steps.len() => format!("`{text}`"),
+            Ok((depth, pointer)) => format!("`{}`", pointer.splice(depth..pointer.steps.len(), [MASK])),
+            Err(_) => quoted(MASK),
+        }
+    }
+
+    pub fn value(self, value: NodeRef<'_>) -> String {
+        match value.kind() {
+            _ if self.hides_values => quoted(MASK),
+            kind if kind.is_scalar() => quoted(&value.to_json()),
+            kind => kind.to_string(),
+        }
+    }
+}
