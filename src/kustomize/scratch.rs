@@ -10,16 +10,14 @@ use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
-use tempfile::TempDir;
 
 use super::{Result, failure};
+use crate::config::temporary::{Temporary, without_interruption};
 use crate::problem::{Fault, InputFault};
 
-const PREFIX: &str = "krm-patch-scratch-";
-
 pub(crate) struct Scratch {
-    /// Removes everything when it is dropped.
-    _folder: TempDir,
+    /// Removes everything when it is dropped, or on a signal. The copies may hold Secrets.
+    _folder: Temporary,
     /// Its path with links resolved.
     path: PathBuf,
     /// The real folders that are mirrored as folders, and not links.
@@ -34,7 +32,7 @@ impl Scratch {
         let mut copied: Vec<&PathBuf> = Vec::new();
         for folder in folders {
             if !copied.iter().any(|outer| folder.starts_with(outer)) {
-                scratch.copy(folder).map_err(unwritable)?;
+                without_interruption(|| scratch.copy(folder)).map_err(unwritable)?;
                 copied.push(folder);
             }
         }
@@ -42,11 +40,7 @@ impl Scratch {
     }
 
     fn empty() -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        // The copies may hold Secrets.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix(PREFIX).tempdir()?;
+        let folder = Temporary::folder_in(&std::env::temp_dir())?;
         let path = folder.path().canonicalize()?;
         Ok(Self { _folder: folder, path, opened: HashSet::default(), written: HashMap::default() })
     }
@@ -64,7 +58,7 @@ impl Scratch {
 
     /// An empty folder that stands for no real one.
     pub fn new_folder(&self) -> Result<PathBuf> {
-        Ok(tempfile::tempdir_in(&self.path).map_err(unwritable)?.keep())
+        Ok(without_interruption(|| tempfile::tempdir_in(&self.path)).map_err(unwritable)?.keep())
     }
 
     /// A folder in which the running program has the given name.
@@ -77,7 +71,7 @@ impl Scratch {
 
     pub fn write(&mut self, real: &Path, text: &str) -> Result<()> {
         if self.written.get(real).is_none_or(|known| known != text) {
-            self.clear(real).and_then(|mirrored| fs::write(mirrored, text)).map_err(unwritable)?;
+            without_interruption(|| fs::write(self.clear(real)?, text)).map_err(unwritable)?;
             self.written.insert(real.to_owned(), text.to_owned());
         }
         Ok(())
@@ -85,7 +79,7 @@ impl Scratch {
 
     /// Mirrors a file as a copy.
     pub fn copy_file(&mut self, real: &Path) -> Result<()> {
-        self.clear(real).and_then(|mirrored| fs::copy(real, mirrored)).map(drop).map_err(unwritable)
+        without_interruption(|| fs::copy(real, self.clear(real)?)).map(drop).map_err(unwritable)
     }
 
     /// The mirrored path of a file, with nothing there and no link on the way, through which a write would reach the user's files.
@@ -129,10 +123,10 @@ impl Scratch {
     }
 }
 
-/// A folder that cannot be listed, or is still to be created, counts as empty.
+/// A folder that cannot be listed, or is still to be created, counts as empty. Scratch folders are left out.
 fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
     let all = fs::read_dir(folder).into_iter().flatten().flatten();
-    all.filter(|entry| !entry.file_name().to_string_lossy().starts_with(PREFIX))
+    all.filter(|entry| !entry.file_name().to_string_lossy().starts_with(".krm-patch-"))
 }
 
 fn unwritable(error: io::Error) -> Box<Fault> {
