@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anstyle::Style;
 use clap::{Args, ValueEnum, ValueHint};
+use indicatif::ProgressBar;
 use krm_patch::migrate::{self, FileChange, Migration, NewConfig, Refusal, Request, Wiring};
 use krm_patch::problem::{Fault, MigrationFault};
 use krm_patch::report::{Colours, diff, printable};
@@ -21,6 +22,7 @@ use super::{Failure, terminal};
 #[command(after_help = "Examples:
   krm-patch migrate overlays/prod
   krm-patch migrate --write overlays/prod
+  krm-patch migrate --write --recursive .
   krm-patch migrate --write components/tls --via overlays/prod --via overlays/staging")]
 pub struct Migrate {
     /// The folder of the kustomization
@@ -29,6 +31,9 @@ pub struct Migrate {
     /// Write the files, if the check passes; otherwise the diff is shown
     #[arg(short, long)]
     write: bool,
+    /// Migrate every kustomization at or below DIR, each after those that it uses
+    #[arg(short, long)]
+    recursive: bool,
     /// Check the build of this kustomization too, which uses DIR; a Component needs at least one
     #[arg(long, value_name = "OVERLAY", value_hint = ValueHint::DirPath)]
     via: Vec<PathBuf>,
@@ -63,8 +68,9 @@ impl Migrate {
         ];
         let request =
             Request { folder: self.folder, via: self.via, build_flags: flags.into_iter().flatten().collect() };
-        let migration = migrate::migrate(&request).map_err(|Refusal(problems)| Failure(problems))?;
-        if migration.configs.is_empty() {
+        let outcome = if self.recursive { migrate_all(&request) } else { migrate::migrate(&request) };
+        let migration = outcome.map_err(|Refusal(problems)| Failure(problems))?;
+        if migration.configs.is_empty() && migration.skipped.is_empty() {
             say(&[format!("Nothing to do: {} has no patches.", request.folder.display())]);
             return Ok(ExitCode::SUCCESS);
         }
@@ -76,13 +82,38 @@ impl Migrate {
             terminal::write_stdout(|stdout| diffs.try_for_each(|diff| stdout.write_all(diff.as_bytes())))?;
         }
         terminal::report(&migration.findings);
-        let mut lines = summary(&migration);
-        lines.push(match self.write {
-            true => format!("Wrote {}.", migration.files.iter().map(|file| &*file.name).collect::<Vec<_>>().join(", ")),
-            false => "Nothing is written. To write it, add --write.".to_owned(),
-        });
-        say(&lines);
-        Ok(ExitCode::SUCCESS)
+        if !migration.configs.is_empty() {
+            say(&summary(&migration));
+            say(&[match self.write {
+                true => format!("Wrote {}.", listing(migration.files.iter().map(|file| &file.name), "files")),
+                false => "Nothing is written. To write it, add --write.".to_owned(),
+            }]);
+        }
+        for (name, Refusal(problems)) in &migration.skipped {
+            say(&[String::new(), format!("Skipped {name}, which stays as it is:")]);
+            terminal::report(problems);
+        }
+        Ok(if migration.skipped.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+/// With a progress bar, which shows only at a terminal.
+fn migrate_all(request: &Request) -> Result<Migration, Refusal> {
+    let bar = ProgressBar::no_length();
+    let outcome = migrate::migrate_all(request, |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    });
+    bar.finish_and_clear();
+    outcome
+}
+
+/// The names or, if there are many, their number.
+fn listing<'n>(names: impl ExactSizeIterator<Item = &'n String>, noun: &str) -> String {
+    const MAX_NAMES: usize = 8;
+    match names.len() {
+        count if count > MAX_NAMES => format!("{count} {noun}"),
+        _ => names.map(String::as_str).collect::<Vec<_>>().join(", "),
     }
 }
 
@@ -125,7 +156,7 @@ fn summary(migration: &Migration) -> Vec<String> {
     }));
     lines.push(format!(
         "Checked: kustomize builds the same content before and after ({}).",
-        migration.checked.join(", ")
+        listing(migration.checked.iter(), "builds")
     ));
     if migration.findings.iter().any(|found| matches!(found.fault, Fault::Migration(MigrationFault::OrderDiffers))) {
         lines.push(
@@ -142,7 +173,7 @@ fn summary(migration: &Migration) -> Vec<String> {
     lines.extend([
         "From now on, build this and all that uses it with krm-patch on PATH and:".to_owned(),
         format!("  kustomize build {}", migration.build_flags.join(" ")),
-        "Without --enable-exec, and under `kubectl kustomize`, the patches are skipped silently.".to_owned(),
+        "Without --enable-exec, and under `kubectl kustomize`, a guard makes the build fail.".to_owned(),
         "Flux cannot build the result: render it in CI, and give Flux the output.".to_owned(),
     ]);
     lines

@@ -8,8 +8,9 @@ use krm_fn::yaml::Node;
 use super::compare::{Comparison, Order};
 use super::draft::{Config, Draft};
 use super::pin::{Call, Pinning};
+use super::workspace::Workspace;
 use super::{Refusal, findings};
-use crate::kustomize::{Build, Kustomization, Kustomize, Phase, Scratch, edited, recorder, recordings};
+use crate::kustomize::{Build, Kustomization, Phase, edited, recorder, recordings};
 use crate::problem::{MigrationFault, Problem};
 
 /// With `buildMetadata`, kustomize lists here the transformers that ran, which a migration is meant to change.
@@ -19,9 +20,7 @@ pub(super) struct Check<'c> {
     pub kustomization: &'c Kustomization,
     /// The kustomizations to build.
     pub tops: &'c [Kustomization],
-    pub kustomize: Kustomize,
-    pub today: Scratch,
-    pub drafted: Scratch,
+    pub workspace: &'c mut Workspace,
     /// What each top builds to today, once that is known.
     pub expected: Vec<Vec<Resource>>,
 }
@@ -33,10 +32,15 @@ pub(super) struct Passed {
     pub build_warnings: Vec<String>,
 }
 
-impl Check<'_> {
+impl<'c> Check<'c> {
+    pub fn new(kustomization: &'c Kustomization, tops: &'c [Kustomization], workspace: &'c mut Workspace) -> Self {
+        Self { kustomization, tops, workspace, expected: Vec::new() }
+    }
+
     /// Most drafts pass as they are, at the cost of one build beside today's.
     pub fn settle(&mut self, draft: &mut Draft) -> Result<Passed, Refusal> {
-        let mut result = self.compare(draft);
+        self.workspace.write(draft)?;
+        let mut result = self.compare();
         let mut pins = Vec::new();
         // Order is pinned only if the content is not enough, as when a replacement names an item by its index.
         for order in [Order::Free, Order::Counts] {
@@ -46,18 +50,19 @@ impl Check<'_> {
             let known = pins.len();
             for config in &draft.configs.clone() {
                 let calls = self.calls(draft, config)?;
-                let (kustomization, scratch) = (self.kustomization, &mut self.drafted);
+                let (kustomization, scratch) = (self.kustomization, &mut self.workspace.drafted);
                 pins.extend(Pinning { kustomization, config, calls: &calls, order, draft, scratch }.run()?);
             }
             if pins.len() > known {
-                result = self.compare(draft);
+                self.workspace.write(draft)?;
+                result = self.compare();
             }
         }
         result.map(|passed| Passed { findings: [pins, passed.findings].concat(), ..passed })
     }
 
-    fn compare(&mut self, draft: &Draft) -> Result<Passed, Refusal> {
-        self.write(draft)?;
+    /// Builds the drafted copy as it stands, and compares that with today's build.
+    pub fn compare(&mut self) -> Result<Passed, Refusal> {
         let mut comparison = Comparison::default();
         let mut passed = Passed::default();
         let builds = self.build_all()?;
@@ -77,11 +82,16 @@ impl Check<'_> {
     fn build_all(&mut self) -> Result<Vec<Build>, Refusal> {
         let (mut expected, mut builds) = (Vec::new(), Vec::new());
         for top in self.tops {
-            let drafted = self.kustomize.start(&self.drafted, &top.folder)?;
+            let drafted = self.workspace.kustomize.start(&self.workspace.drafted, &top.folder)?;
             if self.expected.is_empty() {
-                let today = self.kustomize.start(&self.today, &top.folder)?.finish(&self.today)?;
+                let today = self
+                    .workspace
+                    .kustomize
+                    .start(&self.workspace.today, &top.folder)?
+                    .finish(&self.workspace.today)?;
                 let fails = || {
-                    let command = format!("kustomize build {} {}", self.kustomize.flags.join(" "), top.name());
+                    let command =
+                        format!("kustomize build {} {}", self.workspace.kustomize.flags.join(" "), top.name());
                     match today.absolute_file() {
                         Some(file) => MigrationFault::AbsolutePath { file: file.to_owned() },
                         None => MigrationFault::BuildFails { command, said: today.cause() },
@@ -89,7 +99,7 @@ impl Check<'_> {
                 };
                 expected.push(comparable(today.resources.as_ref().ok_or_else(fails)?));
             }
-            builds.push(drafted.finish(&self.drafted)?);
+            builds.push(drafted.finish(&self.workspace.drafted)?);
         }
         self.expected.extend(expected);
         Ok(builds)
@@ -97,32 +107,27 @@ impl Check<'_> {
 
     /// Records what a config gets, and what kustomize's own patches make of that. Only a function sees either.
     fn calls(&mut self, draft: &Draft, config: &Config) -> Result<Vec<Call>, Refusal> {
-        self.write(draft)?;
+        self.workspace.write(draft)?;
         let mut calls = Vec::new();
         for top in self.tops {
-            let folders: [PathBuf; 2] = [self.drafted.new_folder()?, self.today.new_folder()?];
-            self.drafted.write(&config.file, &recorder(&folders[0]))?;
+            let folders: [PathBuf; 2] = [self.workspace.drafted.new_folder()?, self.workspace.today.new_folder()?];
+            self.workspace.drafted.write(&config.file, &recorder(&folders[0]))?;
             let cut_short = edited(&self.kustomization.text, |root| {
                 let later = Phase::ALL.into_iter().filter(|&phase| !config.part.is_preceded_by(phase));
                 later.flat_map(Phase::fields).for_each(|field| _ = root.remove(field));
                 root.set("transformers", Node::list_of([recorder(&folders[1])]));
             });
-            self.today.write(&self.kustomization.file(), &cut_short)?;
-            let start = |scratch| self.kustomize.start(scratch, &top.folder);
+            self.workspace.today.write(&self.kustomization.file(), &cut_short)?;
+            let start = |scratch| self.workspace.kustomize.start(scratch, &top.folder);
             // What follows a recorder may well fail, since it misses the patches or the later phases.
-            for running in &mut [start(&self.drafted)?, start(&self.today)?] {
+            for running in &mut [start(&self.workspace.drafted)?, start(&self.workspace.today)?] {
                 running.wait()?;
             }
             let recorded = recordings(&folders[0])?.into_iter().zip(recordings(&folders[1])?);
             calls.extend(recorded.map(|(input, today)| Call::new(input, &today)));
         }
+        self.workspace.today.write(&self.kustomization.file(), &self.kustomization.text)?;
         Ok(calls)
-    }
-
-    fn write(&mut self, draft: &Draft) -> Result<(), Refusal> {
-        let mut unedited = draft.patch_files().filter(|file| !draft.files.contains_key(*file));
-        unedited.try_for_each(|file| self.drafted.copy_file(file))?;
-        Ok(draft.files.iter().try_for_each(|(file, text)| self.drafted.write(file, text))?)
     }
 }
 

@@ -1,18 +1,24 @@
 //! The files of a migration, before any of them is written.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use krm_fn::yaml::{Item, Node, NodeRef};
 
 use super::moving::{take_entries, take_field};
+use super::names;
+use super::sharing::FileUsers;
 use super::wiring::{Part, Wiring};
 use crate::config::API_VERSION;
 use crate::kustomize::{Kustomization, PROGRAM, Phase, edited, part_of};
 
+/// A generator that fails the build where kustomize skips exec functions.
+const GUARD: &str = include_str!("guard.yaml");
+const COMPONENT_HEADER: &str = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n";
+
 pub(super) struct Draft {
-    /// By real path: the kustomization, what is new, and the patch files that a pin may edit.
+    /// By real path: the kustomization, the new files, and the patch files that a pin may edit.
     pub files: BTreeMap<PathBuf, String>,
     pub configs: Vec<Config>,
 }
@@ -21,9 +27,9 @@ pub(super) struct Draft {
 pub(super) struct Config {
     pub part: Part,
     pub file: PathBuf,
-    /// Where its paths start.
+    /// The folder at which its paths start.
     pub base: PathBuf,
-    /// How far they reach.
+    /// The folder that its paths stay in.
     pub root: PathBuf,
     /// For each entry, its number and its node in today's kustomization.
     pub sources: Vec<(usize, Node)>,
@@ -32,15 +38,18 @@ pub(super) struct Config {
 }
 
 impl Draft {
-    /// `shared` are the files in its folder that other kustomizations name.
-    pub fn new(kustomization: &Kustomization, layout: &[Part], shared: &BTreeSet<PathBuf>) -> Self {
-        let mut draft = Self { files: BTreeMap::new(), configs: Vec::new() };
-        let mut text = kustomization.text.clone();
-        layout.iter().for_each(|&part| draft.add_config(kustomization, part, &mut text));
-        draft.files.insert(kustomization.file(), text);
-        // A file outside the folder is shared with kustomizations that still use kustomize's own rules.
-        let own = draft.patch_files().filter(|file| file.starts_with(&kustomization.folder) && !shared.contains(*file));
-        let texts: Vec<_> = own.filter_map(|file| Some((file.clone(), fs::read_to_string(file).ok()?))).collect();
+    pub fn new(kustomization: &Kustomization, layout: &[Part], users: &FileUsers) -> Self {
+        let mut builder = Builder { kustomization, text: kustomization.text.clone(), new_files: BTreeMap::new() };
+        let configs = layout.iter().map(|&part| builder.add_config(part)).collect::<Vec<_>>();
+        configs.iter().take(1).for_each(|first| builder.add_guard(first));
+
+        let line_end = if kustomization.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let files = builder.new_files.into_iter().map(|(file, text)| (file, text.replace('\n', line_end))).collect();
+        let mut draft = Self { files, configs };
+        draft.files.insert(kustomization.file(), builder.text);
+        // Other kustomizations may still read a shared file by kustomize's own rules.
+        let private = draft.patch_files().filter(|file| users.is_private(file, &kustomization.folder));
+        let texts: Vec<_> = private.filter_map(|file| Some((file.clone(), fs::read_to_string(file).ok()?))).collect();
         draft.files.extend(texts);
         draft
     }
@@ -49,77 +58,110 @@ impl Draft {
     pub fn patch_files(&self) -> impl Iterator<Item = &PathBuf> {
         self.configs.iter().flat_map(|config| &config.patch_files).flatten()
     }
+}
 
-    fn add_config(&mut self, kustomization: &Kustomization, part: Part, rest: &mut String) {
-        let folder = &kustomization.folder;
-        let name = Self::free_name(kustomization, part);
-        let (listed, base, file) = match part.wiring {
-            Wiring::Transformer => (format!("{name}.yaml"), folder.clone(), folder.join(format!("{name}.yaml"))),
-            _ => (name.clone(), folder.join(&name), folder.join(&name).join("patches.yaml")),
+struct Builder<'k> {
+    kustomization: &'k Kustomization,
+    /// The kustomization file, as edited so far.
+    text: String,
+    new_files: BTreeMap<PathBuf, String>,
+}
+
+impl Builder<'_> {
+    fn add_config(&mut self, part: Part) -> Config {
+        let suffix = if part.phases == [Phase::JsonPatches] { "-json" } else { "" };
+        let stem = names::file_stem(self.kustomization, suffix);
+        let config = Config::new(self.kustomization, part, &stem);
+        let text = self.move_patches(&config, &names::config_name(self.kustomization, suffix));
+        self.new_files.insert(config.file.clone(), text);
+        if part.wiring == Wiring::Transformer {
+            self.text = with_listed(&self.text, "transformers", |items| items.insert(0, format!("{stem}.yaml").into()));
+            return config;
+        }
+        let naming = Phase::Naming.fields().iter().filter(|_| part.wiring == Wiring::ComponentWithNaming);
+        let naming: String = naming.map(|field| take_field(&mut self.text, field)).collect();
+        let component = format!("{COMPONENT_HEADER}{naming}transformers:\n- patches.yaml\n");
+        self.new_files.insert(config.base.join("kustomization.yaml"), component);
+        self.text = with_listed(&self.text, "components", |items| items.push(stem.into()));
+        config
+    }
+
+    /// Takes a config's patches out of the kustomization, and returns the config's text.
+    fn move_patches(&mut self, config: &Config, name: &str) -> String {
+        let to_folder = if config.part.wiring == Wiring::Transformer { "" } else { "../" };
+        let mut text = header(name, &way_up(&config.base, &config.root));
+        if let Some(schema) = schema_of(self.kustomization) {
+            text += &format!("  schemas: [{}]\n", Node::from(format!("{to_folder}{}", schema.text())).view().to_json());
+        }
+        text += "  patches:\n";
+        let fields = config.part.phases.iter().flat_map(|phase| phase.fields());
+        text.extend(fields.map(|field| take_entries(&mut self.text, field)));
+        if to_folder.is_empty() {
+            return text;
+        }
+        with_entries_edited(&text, |entries| {
+            for (index, (_, source)) in config.sources.iter().enumerate() {
+                if let Some(path) = part_of(source.view(), "path").filter(|path| Path::new(path.text()).is_relative()) {
+                    let path = format!("{to_folder}{}", path.text().trim_start_matches("./"));
+                    entries.edit_item(index, |entry| entry.set("path", path));
+                }
+            }
+        })
+    }
+
+    /// Lists the guard beside a config, unless the kustomization has one.
+    fn add_guard(&mut self, config: &Config) {
+        let folder = &self.kustomization.folder;
+        let is_guard = |text: &str| text.contains("krm-patch-needs--enable-exec");
+        let mut generators = self.kustomization.root.get("generators").into_iter().flat_map(NodeRef::items);
+        let file_is_guard = |name| fs::read_to_string(folder.join(name)).is_ok_and(|text| is_guard(&text));
+        if generators.any(|item| is_guard(item.text()) || file_is_guard(item.text())) {
+            return;
+        }
+        let (name, lister) = match self.new_files.get_mut(&config.base.join("kustomization.yaml")) {
+            Some(component) => ("guard.yaml".to_owned(), component),
+            None => (names::file_stem(self.kustomization, "-guard") + ".yaml", &mut self.text),
         };
-        let patches = [Phase::Patches, Phase::JsonPatches].into_iter();
-        let all = patches.flat_map(|phase| kustomization.entries(phase).map(move |entry| (phase, entry)));
+        *lister = with_listed(lister, "generators", |items| items.push(name.as_str().into()));
+        self.new_files.insert(config.base.join(name), GUARD.to_owned());
+    }
+}
+
+impl Config {
+    /// `stem` names its file or its Component.
+    fn new(kustomization: &Kustomization, part: Part, stem: &str) -> Self {
+        let folder = &kustomization.folder;
+        let (base, file) = match part.wiring {
+            Wiring::Transformer => (folder.clone(), folder.join(format!("{stem}.yaml"))),
+            _ => (folder.join(stem), folder.join(stem).join("patches.yaml")),
+        };
+        let phases = [Phase::Patches, Phase::JsonPatches].into_iter();
+        let all = phases.flat_map(|phase| kustomization.entries(phase).map(move |entry| (phase, entry)));
         let own = (1..).zip(all).filter(|(_, (phase, _))| part.phases.contains(phase));
         let sources: Vec<_> = own.map(|(number, (_, entry))| (number, entry.to_node())).collect();
         let real = |path: NodeRef<'_>| folder.join(path.text()).canonicalize().ok();
         let patch_files: Vec<_> = sources.iter().map(|(_, entry)| real(part_of(entry.view(), "path")?)).collect();
-        let schema = kustomization.root.view().get_path(&["openapi", "path"]);
-        let schema_file = schema.and_then(real);
+        let schema_file = schema_of(kustomization).and_then(real);
         let holds_all = |root: &&Path| patch_files.iter().chain([&schema_file]).flatten().all(|f| f.starts_with(root));
         let root = folder.ancestors().find(holds_all).unwrap_or(folder).to_owned();
-
-        let to_folder = if part.wiring == Wiring::Transformer { "" } else { "../" };
-        let mut text = head(&name, &way_up(&base, &root));
-        if let Some(schema) = schema {
-            text += &format!("  schemas: [{}]\n", Node::from(format!("{to_folder}{}", schema.text())).view().to_json());
-        }
-        text += "  patches:\n";
-        text.extend(part.phases.iter().flat_map(|phase| phase.fields()).map(|field| take_entries(rest, field)));
-        for (index, (_, source)) in sources.iter().enumerate().filter(|_| !to_folder.is_empty()) {
-            if let Some(path) = part_of(source.view(), "path").filter(|path| Path::new(path.text()).is_relative()) {
-                let path = format!("{to_folder}{}", path.text().trim_start_matches("./"));
-                text = with_entry_edited(&text, index, |entry| entry.set("path", path));
-            }
-        }
-
-        let line_end = if kustomization.text.contains("\r\n") { "\r\n" } else { "\n" };
-        self.files.insert(file.clone(), text.replace('\n', line_end));
-        if part.wiring == Wiring::Transformer {
-            *rest = with_listed(rest, "transformers", |items| items.insert(0, listed.into()));
-        } else {
-            let naming = Phase::Naming.fields().iter().filter(|_| part.wiring == Wiring::ComponentWithNaming);
-            let naming: String = naming.map(|field| take_field(rest, field)).collect();
-            let component = format!(
-                "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n{naming}transformers:\n- patches.yaml\n"
-            );
-            self.files.insert(base.join("kustomization.yaml"), component.replace('\n', line_end));
-            *rest = with_listed(rest, "components", |items| items.push(listed.into()));
-        }
-        self.configs.push(Config { part, file, base, root, sources, patch_files });
-    }
-
-    /// A name that no file has, and no transformer.
-    fn free_name(kustomization: &Kustomization, part: Part) -> String {
-        let stem = if part.phases == [Phase::JsonPatches] { format!("{PROGRAM}-json") } else { PROGRAM.to_owned() };
-        let plugins = kustomization.plugin_names();
-        let is_taken = |name: &String| {
-            let paths = [name.clone(), format!("{name}.yaml")].map(|name| kustomization.folder.join(name));
-            plugins.contains(name) || paths.iter().any(|path| path.symlink_metadata().is_ok())
-        };
-        let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-        names.find(|name| !is_taken(name)).unwrap_or_default()
+        Self { part, file, base, root, sources, patch_files }
     }
 }
 
+fn schema_of(kustomization: &Kustomization) -> Option<NodeRef<'_>> {
+    kustomization.root.view().get_path(&["openapi", "path"])
+}
+
 /// A config up to its `spec`. `root` is the folder that its paths may reach, if that is not where they start.
-fn head(name: &str, root: &str) -> String {
+fn header(name: &str, root: &str) -> String {
     let args = if root.is_empty() { String::new() } else { format!(", args: [--root, {root}]") };
+    // A folder may be called `2024` or `no`.
+    let name = Node::from_iter([("name", name)]).view().to_yaml();
     format!(
         "apiVersion: {API_VERSION}
 kind: Patches
 metadata:
-  name: {name}
-  annotations:
+  {name}  annotations:
     config.kubernetes.io/function: |
       exec: {{path: {PROGRAM}{args}}}
 spec:

@@ -9,26 +9,32 @@ mod compare;
 mod draft;
 mod findings;
 mod moving;
+mod names;
 mod pin;
+mod recursive;
 mod sharing;
 mod wiring;
+mod workspace;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use self::changes::Changes;
 pub use self::changes::FileChange;
-use self::check::{Check, Passed};
+use self::check::Check;
 use self::draft::Draft;
+pub use self::recursive::migrate_all;
+use self::sharing::FileUsers;
 pub use self::wiring::Wiring;
+use self::workspace::Workspace;
 pub use crate::kustomize::{ENABLE_HELM, record};
-use crate::kustomize::{Kustomization, Kustomize, PROGRAM, Phase, Scratch};
+use crate::kustomize::{Kustomization, Phase};
 use crate::problem::{Fault, MigrationFault, Problem};
 
 /// What to migrate, and how it is built.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    /// The kustomization or Component.
+    /// The kustomization or Component or, for [`migrate_all`], a folder above several.
     pub folder: PathBuf,
     /// Kustomizations that use it, whose builds must stay the same too.
     pub via: Vec<PathBuf>,
@@ -39,20 +45,22 @@ pub struct Request {
 /// A migration that has passed its check.
 #[derive(Debug, Default)]
 pub struct Migration {
-    /// None if the kustomization has no patches.
+    /// Empty if there are no patches to move.
     pub configs: Vec<NewConfig>,
-    /// What changes, in the order in which to write it: the kustomization is last.
+    /// What changes, in the order in which to write it: each kustomization follows the files that it will list.
     pub files: Vec<FileChange>,
     /// The patch files among them, which pins edit, as the user would name them.
     pub edited_patches: Vec<String>,
-    /// The places that were pinned, and the lists whose order changes.
+    /// A warning for each pin.
     pub findings: Vec<Problem>,
     /// The kustomizations that were built before and after, as the user named them.
     pub checked: Vec<String>,
-    /// The lines that the new build prints on stderr.
+    /// The lines that the new builds print on stderr.
     pub build_warnings: Vec<String>,
     /// The flags that `kustomize build` needs from now on.
     pub build_flags: Vec<&'static str>,
+    /// The kustomizations that [`migrate_all`] could not migrate or check, and why.
+    pub skipped: Vec<(String, Refusal)>,
 }
 
 /// A config that a migration creates.
@@ -79,43 +87,32 @@ impl<F: Into<Fault>> From<F> for Refusal {
 /// Works out a migration, and checks it with the `kustomize` on `PATH`. The running program must be `krm-patch`.
 pub fn migrate(request: &Request) -> Result<Migration, Refusal> {
     let kustomization = Kustomization::read(&request.folder)?;
+    let mut migration = Migration::default();
+    if has_patches(&kustomization)? {
+        let (tops, used) = builds_to_check(&kustomization, &request.via)?;
+        let mut workspace = Workspace::new(&used, &request.build_flags)?;
+        migration.add(&kustomization, &tops, &FileUsers::near(&kustomization.folder), &mut workspace)?;
+    }
+    Ok(migration)
+}
+
+/// Fails if a field is spelt in another case, since it might hide patches.
+fn has_patches(kustomization: &Kustomization) -> Result<bool, Refusal> {
     if let Some((written, usual)) = kustomization.field_in_other_case() {
         let (file, written) = (kustomization.shown(kustomization.file_name), written.to_owned());
         return Err(MigrationFault::FieldInOtherCase { file, written, usual }.into());
     }
-    if !kustomization.has(Phase::Patches) && !kustomization.has(Phase::JsonPatches) {
-        return Ok(Migration::default());
-    }
-    let (tops, used) = builds_to_check(&kustomization, request)?;
-    let mut flags = [&["--enable-alpha-plugins", "--enable-exec"], request.build_flags.as_slice()].concat();
-    let has_charts = used.values().any(|used| used.states("helmCharts") || used.states("helmChartInflationGenerator"));
-    flags.extend((has_charts && !flags.contains(&ENABLE_HELM)).then_some(ENABLE_HELM));
-
-    let (today, drafted) = (Scratch::new(used.keys())?, Scratch::new(used.keys())?);
-    let kustomize = Kustomize { flags, first_on_path: today.folder_with_program(PROGRAM)? };
-    let mut check =
-        Check { kustomization: &kustomization, tops: &tops, kustomize, today, drafted, expected: Vec::new() };
-    let mut refusal = Refusal(Vec::new());
-    let shared = sharing::shared_files(&kustomization);
-    for layout in wiring::layouts(&kustomization) {
-        let mut draft = Draft::new(&kustomization, &layout, &shared);
-        match check.settle(&mut draft) {
-            Ok(passed) => return Ok(Migration::new(draft, passed, check)),
-            Err(found) if check.expected.is_empty() => return Err(found),
-            Err(found) => refusal = found,
-        }
-    }
-    Err(refusal)
+    Ok(kustomization.has(Phase::Patches) || kustomization.has(Phase::JsonPatches))
 }
 
 /// The kustomizations to build, and all that they use.
 fn builds_to_check(
     kustomization: &Kustomization,
-    request: &Request,
+    via: &[PathBuf],
 ) -> Result<(Vec<Kustomization>, BTreeMap<PathBuf, Kustomization>), Refusal> {
     let mut tops = Vec::from_iter((!kustomization.is_component()).then(|| kustomization.clone()));
     let mut used = kustomization.with_all_used();
-    for overlay in &request.via {
+    for overlay in via {
         let overlay = Kustomization::read(overlay)?;
         let its_own = overlay.with_all_used();
         if !its_own.contains_key(&kustomization.folder) {
@@ -132,22 +129,49 @@ fn builds_to_check(
 }
 
 impl Migration {
-    fn new(draft: Draft, passed: Passed, check: Check<'_>) -> Self {
-        let kustomization = check.kustomization;
-        let Changes { files, edited_patches } = Changes::of(&draft, &check);
-        let configs = draft.configs.iter().map(|config| NewConfig {
-            name: kustomization.shown(&config.file),
+    /// Migrates one kustomization, and checks the builds of `tops`. The workspace keeps the new files only if that passes.
+    fn add(
+        &mut self,
+        kustomization: &Kustomization,
+        tops: &[Kustomization],
+        users: &FileUsers,
+        workspace: &mut Workspace,
+    ) -> Result<(), Refusal> {
+        let mut check = Check::new(kustomization, tops, workspace);
+        let mut refusal = Refusal(Vec::new());
+        for layout in wiring::layouts(kustomization) {
+            let mut draft = Draft::new(kustomization, &layout, users);
+            match check.settle(&mut draft) {
+                Ok(passed) => {
+                    self.findings.extend(passed.findings);
+                    self.build_warnings.extend(passed.build_warnings);
+                    self.add_files(&draft, &check);
+                    return Ok(());
+                }
+                Err(found) => refusal = found,
+            }
+            check.workspace.discard(&draft)?;
+            if check.expected.is_empty() {
+                break;
+            }
+        }
+        Err(refusal)
+    }
+
+    fn add_files(&mut self, draft: &Draft, check: &Check<'_>) {
+        let Changes { files, edited_patches } = Changes::of(draft, check);
+        self.files.extend(files);
+        self.edited_patches.extend(edited_patches);
+        self.configs.extend(draft.configs.iter().map(|config| NewConfig {
+            name: check.kustomization.shown(&config.file),
             patches: config.sources.len(),
             wiring: config.part.wiring,
-        });
-        Self {
-            configs: configs.collect(),
-            files,
-            edited_patches,
-            checked: check.tops.iter().map(Kustomization::name).collect(),
-            findings: passed.findings,
-            build_warnings: passed.build_warnings,
-            build_flags: check.kustomize.flags,
-        }
+        }));
+        check.tops.iter().for_each(|top| self.note_checked(top));
+        self.build_flags.clone_from(&check.workspace.kustomize.flags);
+    }
+
+    fn note_checked(&mut self, top: &Kustomization) {
+        self.checked.extend(Some(top.name()).filter(|name| !self.checked.contains(name)));
     }
 }

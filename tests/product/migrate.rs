@@ -1,6 +1,7 @@
 //! `krm-patch migrate`, held against the real kustomize.
 
 mod pins;
+mod recursive;
 mod refusals;
 mod secrets;
 
@@ -10,7 +11,7 @@ use insta::assert_snapshot;
 
 use crate::pages::replay;
 use crate::sandbox::files_under;
-use crate::support::{Folder, Outcome, documents, run};
+use crate::support::{BINARY, Folder, Outcome, documents, run};
 
 const BASE: &str = "\
 apiVersion: apps/v1
@@ -99,12 +100,14 @@ fn assert_migrates(folder: &Folder, arguments: &[&str], top: &[&str]) -> String 
     outcome.stderr
 }
 
-/// The messages of a migration of `app/` up to the advice that all share, and the files that it writes.
+/// The messages of a migration of `app/` up to the advice that all share, and the files that it writes but the guard.
 #[track_caller]
 fn migrated(folder: &Folder) -> String {
     let before = files_under(&folder.path().join("app"));
     let said = assert_migrates(folder, &["app"], &["app"]);
-    let changed = files_under(&folder.path().join("app")).into_iter().filter(|file| !before.contains(file));
+    let changed = files_under(&folder.path().join("app"))
+        .into_iter()
+        .filter(|file| !before.contains(file) && !file.0.ends_with("guard.yaml"));
     let files = changed.map(|(name, text)| format!("==> {name}\n{text}"));
     [said.split("Checked:").next().unwrap().to_owned()].into_iter().chain(files).collect()
 }
@@ -235,9 +238,13 @@ fn the_name_and_the_line_ends_of_the_file_are_kept() {
         (
             "kustomization.yml",
             format!("\u{feff}{}", text.replace('\n', "\r\n")),
-            "\u{feff}resources:\r\n- ../base\r\ntransformers:\r\n- krm-patch.yaml",
+            "\u{feff}resources:\r\n- ../base\r\ntransformers:\r\n- krm-patch.yaml\r\ngenerators:\r\n- krm-patch-guard.yaml",
         ),
-        ("Kustomization", json.to_owned(), r#"{"resources": ["../base"], "transformers": ["krm-patch.yaml"]}"#),
+        (
+            "Kustomization",
+            json.to_owned(),
+            r#"{"resources": ["../base"], "transformers": ["krm-patch.yaml"], "generators": ["krm-patch-guard.yaml"]}"#,
+        ),
     ] {
         let folder = overlay("", &[("app/p.yaml", SIDECAR), (&format!("app/{name}"), &before)]);
         fs::remove_file(folder.path().join("app/kustomization.yaml")).unwrap();
@@ -280,4 +287,56 @@ fn helm_charts_are_inflated_for_the_check() {
     );
     let said = assert_migrates(&folder, &["app"], &["--enable-helm", "app"]);
     assert!(said.contains("--enable-exec --enable-helm"), "{said}");
+}
+
+#[test]
+#[ignore = "needs kustomize and kubectl"]
+fn a_build_that_would_skip_the_function_fails() {
+    let component = format!("apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n{SCALE}");
+    for (rest, arguments) in [
+        (SCALE.to_owned(), &["app"][..]),
+        (format!("namePrefix: a-\n{SCALE}"), &["app"]),
+        ("components: [../part]\n".to_owned(), &["part", "--via", "app"]),
+    ] {
+        let folder = overlay(&rest, &[("part/kustomization.yaml", &component)]);
+        assert_migrates(&folder, arguments, &["app"]);
+        for (program, verb) in [("kustomize", "build"), ("kubectl", "kustomize")] {
+            let outcome = run(&mut folder.command(program, &[verb, "--enable-alpha-plugins", "app"]), "").failed();
+            assert!(
+                outcome.stderr.contains("krm-patch-needs--enable-exec") && outcome.stdout.is_empty(),
+                "{outcome:?}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_config_is_named_after_its_folder_and_a_second_one_shares_the_guard() {
+    let kustomization = format!("resources: [../base]\n{SCALE}");
+    let folder = overlay("", &[("2024/kustomization.yaml", &kustomization)]);
+    let name = |file| documents(&folder.read(file))[0].view().get_path(&["metadata", "name"]).unwrap().to_json();
+    assert_migrates(&folder, &["2024"], &["2024"]);
+    folder.write("2024/kustomization.yaml", folder.read("2024/kustomization.yaml") + SCALE);
+    assert_migrates(&folder, &["2024"], &["2024"]);
+    assert_eq!([name("2024/krm-patch.yaml"), name("2024/krm-patch-2.yaml")], [r#""2024""#, r#""2024-2""#]);
+    assert_eq!(folder.read("2024/kustomization.yaml").matches("guard").count(), 1);
+
+    // In a git work tree, the name does not depend on where the command runs.
+    folder.write(".git/HEAD", "");
+    folder.write("Apps/eu/kustomization.yaml", kustomization.replace("../", "../../"));
+    run(folder.command(BINARY, &["migrate", "--write", "."]).current_dir(folder.path().join("Apps/eu")), "")
+        .succeeded();
+    assert_eq!(name("Apps/eu/krm-patch.yaml"), r#""apps-eu""#);
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn an_overlay_migrates_after_a_base_whose_files_lie_outside_its_folder() {
+    let top = format!("resources: [../app]\n{SCALE}");
+    let files = [("patches/p.yaml", &*pod_patch("{hostname: web}")), ("top/kustomization.yaml", &top)];
+    let folder = overlay("patches: [{path: ../patches/p.yaml}]\n", &files);
+    let unrestricted = |name| ["--load-restrictor", "LoadRestrictionsNone", name];
+    assert_migrates(&folder, &unrestricted("app"), &unrestricted("top"));
+    assert_migrates(&folder, &unrestricted("top"), &unrestricted("top"));
 }

@@ -14,6 +14,7 @@ pub enum MigrationFault {
     BuildFails { command: String, said: Option<String> },
     NewBuildFails { said: Option<String> },
     CannotPin,
+    OverlayWouldDiffer { overlay: String },
     BuildWouldDiffer(Gap),
     Pinned(Gap, Pin),
     OrderDiffers,
@@ -57,7 +58,7 @@ impl MigrationFault {
             Self::ComponentAlone { .. } | Self::OverlayLacksFolder { .. } => ("needs-overlay", Error),
             Self::BuildFails { .. } | Self::NewBuildFails { .. } => ("build-fails", Error),
             Self::CannotPin => ("cannot-pin", Error),
-            Self::BuildWouldDiffer(_) => ("build-would-differ", Error),
+            Self::BuildWouldDiffer(_) | Self::OverlayWouldDiffer { .. } => ("build-would-differ", Error),
             Self::Pinned(..) => ("pinned", Warning),
             Self::OrderDiffers => ("order-differs", Warning),
         }
