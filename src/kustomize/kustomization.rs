@@ -11,6 +11,21 @@ use super::{Result, failure};
 use crate::config::{KUSTOMIZATION_FILES, read_stream};
 use crate::problem::KustomizeFault;
 
+/// The fields outside the phases that are read here.
+const OTHER_FIELDS: [&str; 11] = [
+    "kind",
+    "resources",
+    "bases",
+    "components",
+    "generators",
+    "configMapGenerator",
+    "secretGenerator",
+    "helmCharts",
+    "helmChartInflationGenerator",
+    "openapi",
+    "vars",
+];
+
 /// The steps that follow a kustomization's resources, generators and Components, in kustomize's order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Phase {
@@ -94,6 +109,11 @@ impl Kustomization {
         phase.fields().iter().any(|field| self.states(field))
     }
 
+    /// The items of a list, which may be missing.
+    pub fn items(&self, field: &str) -> impl Iterator<Item = NodeRef<'_>> + use<'_> {
+        self.root.get(field).into_iter().flat_map(NodeRef::items)
+    }
+
     /// The items of the lists of a phase, in the order in which they apply.
     pub fn entries(&self, phase: Phase) -> impl Iterator<Item = NodeRef<'_>> {
         phase.fields().iter().filter_map(|field| self.root.get(field)).flat_map(NodeRef::items)
@@ -122,6 +142,20 @@ impl Kustomization {
             let usual = known.clone().find(|&&usual| usual != written && usual.eq_ignore_ascii_case(written))?;
             Some((written, *usual))
         })
+    }
+
+    /// With each known field under its usual name, whatever the case of its letters. Only `root` changes.
+    pub(super) fn with_usual_field_names(self) -> Self {
+        let known = Phase::ALL.into_iter().flat_map(Phase::fields).chain(&OTHER_FIELDS);
+        let usual = |written| known.clone().copied().find(|usual| usual.eq_ignore_ascii_case(written));
+        let fields = self.root.view().fields().map(|(written, value)| (usual(written).unwrap_or(written), value));
+        Self { root: fields.collect(), ..self }
+    }
+
+    /// A kustomization of these fields, for a folder that has no kustomization file.
+    pub fn generated(folder: &Path, root: Node) -> Self {
+        let (shown_folder, file_name) = (folder.to_owned(), KUSTOMIZATION_FILES[0]);
+        Self { folder: folder.to_owned(), shown_folder, file_name, text: String::new(), root }
     }
 
     /// This one and the local kustomizations that it uses at any depth, by folder.

@@ -17,6 +17,36 @@ pub(crate) struct Kustomize {
     pub first_on_path: PathBuf,
 }
 
+/// A program that builds kustomizations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Program {
+    Kustomize,
+    /// `kubectl kustomize`, which cannot run exec functions.
+    Kubectl,
+}
+
+impl Program {
+    /// The first that is on `PATH`.
+    pub fn find() -> Result<Self> {
+        let path = env::var_os("PATH").unwrap_or_default();
+        let is_installed = |program: &Self| {
+            let name = format!("{}{}", program.command()[0], env::consts::EXE_SUFFIX);
+            env::split_paths(&path).any(|folder| folder.join(&name).is_file())
+        };
+        [Self::Kustomize, Self::Kubectl]
+            .into_iter()
+            .find(is_installed)
+            .ok_or_else(|| failure(KustomizeFault::NoBuilder))
+    }
+
+    fn command(self) -> [&'static str; 2] {
+        match self {
+            Self::Kustomize => ["kustomize", "build"],
+            Self::Kubectl => ["kubectl", "kustomize"],
+        }
+    }
+}
+
 /// A build that is under way. It writes to files, so several can run while none is read.
 pub(crate) struct Running {
     child: Child,
@@ -31,14 +61,20 @@ pub(crate) struct Build {
 
 impl Kustomize {
     pub fn start(&self, scratch: &Scratch, folder: &Path) -> Result<Running> {
+        self.start_with(Program::Kustomize, scratch, &scratch.path_of(folder))
+    }
+
+    /// Like [`Self::start`], for a folder that is in `scratch` already.
+    pub(super) fn start_with(&self, program: Program, scratch: &Scratch, folder: &Path) -> Result<Running> {
+        let [name, subcommand] = program.command();
         let output = scratch.new_folder()?;
         let inherited = env::var_os("PATH").unwrap_or_default();
         let spawn = || {
             let path = [self.first_on_path.clone()].into_iter().chain(env::split_paths(&inherited));
-            Command::new("kustomize")
-                .arg("build")
+            Command::new(name)
+                .arg(subcommand)
                 .args(&self.flags)
-                .arg(scratch.path_of(folder))
+                .arg(folder)
                 .env("PATH", env::join_paths(path).map_err(io::Error::other)?)
                 .env("NO_COLOR", "1")
                 .env_remove("CLICOLOR_FORCE")
@@ -75,6 +111,20 @@ impl Build {
     /// Why it failed.
     pub fn cause(&self) -> Option<String> {
         stderr::cause(&self.stderr)
+    }
+
+    /// Why it failed, without the chain of kustomizations that led there.
+    pub(super) fn innermost_cause(&self) -> Option<String> {
+        let Some((outer, inner)) = self.stderr.rsplit_once("recursed accumulation of path '") else {
+            return self.cause();
+        };
+        let functions_said = outer.split_once("Error: ").map_or("", |(before, _)| before);
+        stderr::cause(&format!("{functions_said}Error: {}", inner.split_once("': ")?.1))
+    }
+
+    /// Whether stderr holds this text.
+    pub(super) fn mentions(&self, text: &str) -> bool {
+        self.stderr.contains(text)
     }
 
     /// The file whose absolute path made it fail, since that path leads out of the scratch copy.

@@ -4,7 +4,7 @@
 //! kustomizations are copies, since kustomize refuses a file that is a link out of its folder. All else is links.
 
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 #[cfg(unix)]
 use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
@@ -12,6 +12,7 @@ use std::path::{Component, Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use super::{Result, failure};
+use crate::config::KUSTOMIZATION_FILES;
 use crate::config::temporary::{Temporary, without_interruption};
 use crate::problem::{Fault, InputFault};
 
@@ -82,6 +83,26 @@ impl Scratch {
         without_interruption(|| fs::copy(real, self.clear(real)?)).map(drop).map_err(unwritable)
     }
 
+    /// A new folder in which every relative path leads where it does from `real`, and which has no kustomization file.
+    pub(super) fn new_twin(&mut self, real: &Path) -> Result<PathBuf> {
+        let parent = real.parent().unwrap_or(real);
+        let create = || {
+            self.open(parent)?;
+            let twin = tempfile::tempdir_in(self.path_of(parent))?.keep();
+            for entry in entries(real).filter(|it| !KUSTOMIZATION_FILES.iter().any(|name| it.file_name() == *name)) {
+                symlink(self.path_of(&entry.path()), twin.join(entry.file_name()))?;
+            }
+            Ok(twin)
+        };
+        without_interruption(create).map_err(unwritable)
+    }
+
+    /// Where a real folder is mirrored, be it through a link.
+    pub(super) fn reach(&mut self, real: &Path) -> Result<PathBuf> {
+        without_interruption(|| self.open(real.ancestors().last().unwrap_or(real))).map_err(unwritable)?;
+        Ok(self.path_of(real))
+    }
+
     /// The mirrored path of a file, with nothing there and no link on the way, through which a write would reach the user's files.
     fn clear(&mut self, real: &Path) -> io::Result<PathBuf> {
         real.parent().into_iter().try_for_each(|folder| self.open(folder))?;
@@ -121,6 +142,16 @@ impl Scratch {
         }
         Ok(())
     }
+}
+
+/// Creates a file in a scratch folder. It fails on a link, through which it might reach the user's files.
+pub(super) fn create_file(path: &Path, text: &str) -> Result<()> {
+    without_interruption(|| fs::File::create_new(path)?.write_all(text.as_bytes())).map_err(unwritable)
+}
+
+/// Creates a link in a scratch folder.
+pub(super) fn create_link(path: PathBuf, target: &Path) -> Result<()> {
+    without_interruption(|| symlink(target, path)).map_err(unwritable)
 }
 
 /// A folder that cannot be listed, or is still to be created, counts as empty. Scratch folders are left out.

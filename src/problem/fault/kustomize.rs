@@ -8,13 +8,14 @@ use super::Class;
 pub enum KustomizeFault {
     NotAKustomization { folder: String, cause: &'static str },
     NoKustomize { cause: String },
+    NoBuilder,
 }
 
 impl KustomizeFault {
     pub(super) fn class(&self) -> Class {
         match self {
             Self::NotAKustomization { .. } => ("not-a-kustomization", Error),
-            Self::NoKustomize { .. } => ("no-kustomize", Error),
+            Self::NoKustomize { .. } | Self::NoBuilder => ("no-kustomize", Error),
         }
     }
 }
