@@ -1,8 +1,8 @@
-//! The annotations with which kustomize, kpt and Helm keep track of resources on their way through a function.
+//! The annotations that kustomize, kpt and Helm use to track resources through a function.
 
 /// Marks a resource that configures a tool and is not deployed.
 pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
-/// The file that a resource is from. kustomize invents these.
+/// The file that a resource came from. kustomize makes these names up.
 pub const PATH: &str = "internal.config.kubernetes.io/path";
 /// The absolute folder of the resource's package, under `kpt fn render`.
 pub const PACKAGE_PATH: &str = "internal.config.kubernetes.io/package-path";

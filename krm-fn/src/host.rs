@@ -1,4 +1,4 @@
-//! Which orchestrator called, as far as its annotations tell.
+//! Detects which orchestrator called the function, from its annotations.
 
 use crate::annotations::{KUSTOMIZE_ID, LIST_INDENT, PACKAGE_PATH};
 use crate::yaml::NodeRef;
@@ -24,13 +24,13 @@ impl Host {
         matches!(self, Self::KptRender | Self::Kpt)
     }
 
-    /// The host, given one more resource. The first that shows kustomize or a render settles it.
+    /// Updates the host from one more resource. The first sign of kustomize or `kpt fn render` is final.
     pub(crate) fn after_seeing(self, resource: NodeRef<'_>) -> Self {
-        let is_open = matches!(self, Self::Kpt | Self::Other);
-        let annotations = is_open.then(|| resource.get_path(&["metadata", "annotations"])).flatten();
-        let signs = [(KUSTOMIZE_ID, Self::Kustomize), (PACKAGE_PATH, Self::KptRender), (LIST_INDENT, Self::Kpt)];
-        let shown =
-            annotations.and_then(|annotations| signs.into_iter().find(|(key, _)| annotations.get(key).is_some()));
-        shown.map_or(self, |(_, host)| host)
+        let is_undecided = matches!(self, Self::Kpt | Self::Other);
+        let annotations = is_undecided.then(|| resource.get_path(&["metadata", "annotations"])).flatten();
+        let markers = [(KUSTOMIZE_ID, Self::Kustomize), (PACKAGE_PATH, Self::KptRender), (LIST_INDENT, Self::Kpt)];
+        let found =
+            annotations.and_then(|annotations| markers.into_iter().find(|(key, _)| annotations.get(key).is_some()));
+        found.map_or(self, |(_, host)| host)
     }
 }

@@ -1,4 +1,4 @@
-//! What names a resource.
+//! The identity of a resource.
 
 use std::fmt;
 
@@ -42,7 +42,7 @@ impl fmt::Display for ResourceId {
     }
 }
 
-/// The kinds that kustomize knows to have no namespace. To it, every other kind has one.
+/// Whether kustomize knows the kind as cluster-scoped. It treats every other kind as namespaced.
 pub(crate) fn is_cluster_scoped(api: ApiVersion<'_>, kind: &str) -> bool {
     let kinds: &[&str] = match api.group {
         "" => &["Namespace", "Node", "NodeProxyOptions", "PersistentVolume", "ComponentStatus"],

@@ -1,9 +1,9 @@
 #![doc = include_str!("../README.md")]
 
 pub mod annotations;
-mod holders;
 mod host;
 mod id;
+mod lists;
 mod resource;
 mod resource_list;
 mod results;
@@ -12,6 +12,7 @@ pub mod yaml;
 
 pub use host::Host;
 pub use id::{ApiVersion, ResourceId};
+pub use lists::unwrap_list;
 pub use resource::{EarlierId, Resource};
 pub use resource_list::{InputError, ResourceList};
 pub use results::{FunctionResult, Severity};

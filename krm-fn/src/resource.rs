@@ -1,8 +1,8 @@
 //! A YAML map, seen as a Kubernetes resource.
 
 use crate::annotations::{self, PREVIOUS_KINDS, PREVIOUS_NAMES, PREVIOUS_NAMESPACES};
-use crate::holders::Home;
 use crate::id::{self, ApiVersion, ResourceId};
+use crate::lists::InputPosition;
 use crate::yaml::{Node, NodeRef};
 
 /// One resource. Its accessors read the tree, so they follow your edits; a field that is missing reads as empty.
@@ -10,7 +10,7 @@ use crate::yaml::{Node, NodeRef};
 pub struct Resource {
     /// The whole resource, to read and edit.
     pub root: Node,
-    pub(crate) home: Option<Home>,
+    pub(crate) position: Option<InputPosition>,
 }
 
 /// An identity that a resource had before kustomize, or a function, renamed it.
@@ -26,7 +26,7 @@ pub struct EarlierId<'a> {
 
 impl From<Node> for Resource {
     fn from(root: Node) -> Self {
-        Self { root, home: None }
+        Self { root, position: None }
     }
 }
 
@@ -67,7 +67,7 @@ impl Resource {
         }
     }
 
-    /// The identity, to keep.
+    /// An owned copy of the identity.
     pub fn id(&self) -> ResourceId {
         ResourceId {
             api_version: self.text_at(&["apiVersion"]).unwrap_or_default().to_owned(),

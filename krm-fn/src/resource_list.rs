@@ -2,10 +2,10 @@
 
 use std::io;
 
-use crate::holders::{self, InputId, Nesting, Taken};
 use crate::host::Host;
+use crate::lists::{self, Extracted, InputId, Nesting};
 use crate::resource::Resource;
-use crate::results::{FunctionResult, Severity, Words};
+use crate::results::{FunctionResult, Severity, StringPool};
 use crate::yaml::{Item, Kind, Node, NodeRef, Stream, SyntaxError};
 
 /// Why an input cannot be used.
@@ -26,9 +26,9 @@ pub enum InputError {
     Shape {
         /// The line, counted from 1.
         line: usize,
-        /// What belongs there.
+        /// What was expected.
         expected: &'static str,
-        /// What stands there.
+        /// What was found.
         found: Kind,
     },
 }
@@ -46,13 +46,13 @@ pub struct ResourceList {
     pub items: Vec<Resource>,
     /// The function's config. A plain stream has none.
     pub function_config: Option<Resource>,
-    /// What this run has to say, after any results that came with the input. A plain stream has no place for them.
+    /// The results of this run, written after any that came with the input. A plain stream cannot carry them.
     pub results: Vec<FunctionResult>,
     host: Host,
     id: InputId,
     nesting: Nesting,
     stream: Stream,
-    /// The document that is the ResourceList.
+    /// The index of the document that is the ResourceList.
     wrapper: Option<usize>,
 }
 
@@ -65,19 +65,19 @@ impl TryFrom<Stream> for ResourceList {
         let wrapper =
             documents.clone().enumerate().find(|(_, root)| !root.is_null()).filter(|&(_, root)| is_wrapper(root));
         let id = InputId::unique();
-        let (taken, config) = match wrapper {
+        let (extracted, config) = match wrapper {
             Some((_, root)) => {
                 if let Some(second) = stream.roots().nth(1) {
                     return Err(InputError::shape("nothing after the ResourceList", second.view()));
                 }
-                let items = part(root, "items", Kind::List)?;
-                let config = part(root, "functionConfig", Kind::Map)?.filter(|config| !config.is_empty());
-                (holders::take(id, items.into_iter().flat_map(NodeRef::items)), config)
+                let items = optional_field(root, "items", Kind::List)?;
+                let config = optional_field(root, "functionConfig", Kind::Map)?.filter(|config| !config.is_empty());
+                (lists::extract(id, items.into_iter().flat_map(NodeRef::items)), config)
             }
-            None => (holders::take(id, documents), None),
+            None => (lists::extract(id, documents), None),
         };
-        let Taken { resources: items, nesting, host } =
-            taken.map_err(|found| InputError::shape("a resource", found))?;
+        let Extracted { resources: items, nesting, host } =
+            extracted.map_err(|found| InputError::shape("a resource", found))?;
         let host = config.into_iter().fold(host, Host::after_seeing);
         let function_config = config.map(|config| config.to_node().into());
         let wrapper = wrapper.map(|(index, _)| index);
@@ -85,7 +85,7 @@ impl TryFrom<Stream> for ResourceList {
     }
 }
 
-fn part<'a>(root: NodeRef<'a>, key: &str, kind: Kind) -> Result<Option<NodeRef<'a>>, InputError> {
+fn optional_field<'a>(root: NodeRef<'a>, key: &str, kind: Kind) -> Result<Option<NodeRef<'a>>, InputError> {
     match root.get(key).filter(|part| !part.is_null()) {
         Some(part) if part.kind() != kind => {
             Err(InputError::shape(if kind == Kind::List { "a list of items" } else { "a config" }, part))
@@ -110,7 +110,7 @@ impl ResourceList {
         self.host
     }
 
-    /// Whether the input was a plain stream and no ResourceList.
+    /// Whether the input was a plain stream rather than a ResourceList.
     pub fn is_plain(&self) -> bool {
         self.wrapper.is_none()
     }
@@ -125,12 +125,12 @@ impl ResourceList {
         &self.stream
     }
 
-    /// The output. If a result is an error, the items are those that came in, whatever has been done to them.
+    /// The output. If any result is an error, the items are the unchanged ones from the input.
     pub fn output(&self) -> Stream {
         let mut stream = self.stream.clone();
-        let put_back = |tops: &mut _| {
+        let put_back = |roots: &mut _| {
             if !self.has_failed() {
-                holders::put_back(self.id, self.nesting, tops, &self.items);
+                lists::put_back(self.id, self.nesting, roots, &self.items);
             }
         };
         match self.wrapper {
@@ -139,8 +139,8 @@ impl ResourceList {
                 let root = &mut stream.documents_mut()[index].value;
                 edit_list(root, "items", put_back);
                 edit_list(root, "results", |results| {
-                    let words = &mut Words::default();
-                    results.extend(self.results.iter().map(|result| result.to_node(words).into()))
+                    let strings = &mut StringPool::default();
+                    results.extend(self.results.iter().map(|result| result.to_node(strings).into()))
                 });
             }
         }

@@ -1,4 +1,4 @@
-//! What a function has to say, as the `results` of a ResourceList.
+//! The errors, warnings and notes in the `results` of a ResourceList.
 
 use std::fmt;
 
@@ -9,14 +9,14 @@ use crate::id::ResourceId;
 use crate::resource::Resource;
 use crate::yaml::Node;
 
-/// How much a result matters.
+/// The severity of a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     /// Fails the run.
     Error,
-    /// Worth a look.
+    /// Does not fail the run, but should be checked.
     Warning,
-    /// What was done.
+    /// Describes what the function did.
     Info,
 }
 
@@ -80,7 +80,7 @@ impl FunctionResult {
         self
     }
 
-    /// How much the result matters.
+    /// The result's severity.
     pub fn severity(&self) -> Severity {
         self.severity
     }
@@ -89,35 +89,35 @@ impl FunctionResult {
         self.details.as_ref()?.field.as_deref()
     }
 
-    pub(crate) fn to_node<'a>(&'a self, words: &mut Words<'a>) -> Node {
+    pub(crate) fn to_node<'a>(&'a self, strings: &mut StringPool<'a>) -> Node {
         let reference = self.resource.as_ref().map(|id| {
             let parts =
                 [("apiVersion", &id.api_version), ("kind", &id.kind), ("name", &id.name), ("namespace", &id.namespace)];
-            let parts = parts.map(|(key, part)| (key, (!part.is_empty()).then(|| words.get(part))));
-            words.map(parts)
+            let parts = parts.map(|(key, part)| (key, (!part.is_empty()).then(|| strings.get(part))));
+            strings.map(parts)
         });
         let details = self.details.as_deref();
         let file = details
             .and_then(|details| details.file.as_ref())
-            .map(|(path, index)| words.map([("path", Some(path.as_str().into())), ("index", index.map(Node::from))]));
+            .map(|(path, index)| strings.map([("path", Some(path.as_str().into())), ("index", index.map(Node::from))]));
         let tags = details.map(|details| &details.tags).filter(|tags| !tags.is_empty());
         let fields = [
-            ("message", Some(words.get(&self.message))),
-            ("severity", Some(words.get(self.severity.as_str()))),
+            ("message", Some(strings.get(&self.message))),
+            ("severity", Some(strings.get(self.severity.as_str()))),
             ("resourceRef", reference),
-            ("field", self.field().map(|path| words.map([("path", Some(path.into()))]))),
+            ("field", self.field().map(|path| strings.map([("path", Some(path.into()))]))),
             ("file", file),
             ("tags", tags.map(|tags| tags.iter().map(|(key, value)| (key, value.as_str())).collect())),
         ];
-        words.map(fields)
+        strings.map(fields)
     }
 }
 
-/// One node for each text that results repeat. A large run has tens of thousands of them.
+/// Shares one node among equal strings, because a large run has tens of thousands of results.
 #[derive(Default)]
-pub(crate) struct Words<'a>(HashMap<&'a str, Node>);
+pub(crate) struct StringPool<'a>(HashMap<&'a str, Node>);
 
-impl<'a> Words<'a> {
+impl<'a> StringPool<'a> {
     fn get(&mut self, text: &'a str) -> Node {
         self.0.entry(text).or_insert_with(|| text.into()).clone()
     }

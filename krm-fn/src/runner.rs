@@ -1,4 +1,4 @@
-//! The one owner of stdin, stdout and the exit code.
+//! Runs a function: reads stdin, writes stdout and chooses the exit code.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -30,7 +30,7 @@ pub fn run(function: impl FnOnce(&mut ResourceList) -> Result<(), Box<dyn std::e
     }
 }
 
-/// The first step of [`run`], for a program that words its own messages. An input with no document is an error.
+/// The first step of [`run`], for a program that prints its own messages. An input with no document is an error.
 pub fn read_stdin() -> Result<ResourceList, InputError> {
     let list = ResourceList::read(io::stdin().lock())?;
     if list.input().roots().next().is_none() { Err(InputError::Empty) } else { Ok(list) }
@@ -42,7 +42,7 @@ pub fn write_stdout(list: &ResourceList) -> io::Result<()> {
         return Ok(());
     }
     let mut stdout = io::stdout().lock();
-    // A function ends here, which frees the output faster.
+    // The process is about to exit, which is faster than freeing the output.
     let output = ManuallyDrop::new(list.output());
     match output.write_to(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

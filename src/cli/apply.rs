@@ -54,7 +54,7 @@ impl Apply {
         } else {
             terminal::write_stdout(|stdout| write_joined(outputs.iter().map(|(_, output)| output), stdout))
         };
-        // The process is about to end, which frees all this faster.
+        // The process is about to exit, which is faster than freeing the memory.
         std::mem::forget((plan, run, outputs));
         status
     }

@@ -36,7 +36,7 @@ impl Function {
             None => Plan::of_function(&list, &self.root.reach()),
         };
         let run = engine::run(&plan, std::mem::take(&mut list.items), list.host());
-        // The results and the output reuse its memory.
+        // Freed now, so that the results and the output can reuse the memory.
         drop(plan);
         terminal::report(&run.problems);
         if !list.is_plain() || run.has_failed() {
@@ -45,7 +45,7 @@ impl Function {
         let status = if run.has_failed() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
         list.items = run.into_resources();
         krm_fn::write_stdout(&list).map_err(|error| terminal::unwritable("stdout", &error))?;
-        // The process is about to end, which frees this faster.
+        // The process is about to exit, which is faster than freeing the memory.
         std::mem::forget(list);
         Ok(status)
     }

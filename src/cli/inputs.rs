@@ -34,14 +34,14 @@ pub struct Input {
     /// With links resolved; `None` for stdin and pipes.
     pub file: Option<PathBuf>,
     /// Whether it was found in a folder, and not named.
-    was_found: bool,
+    is_from_folder: bool,
     pub list: ResourceList,
 }
 
 impl Input {
-    /// A kustomization, a Kptfile or a config that a folder happens to hold is nothing to deploy.
+    /// Whether the file belongs in the output. A kustomization, Kptfile or config that was found in a folder does not.
     pub fn is_deployed(&self, plan: &Plan) -> bool {
-        !self.was_found || self.list.items.iter().any(|item| plan.is_ordinary(item))
+        !self.is_from_folder || self.list.items.iter().any(|item| plan.is_ordinary(item))
     }
 }
 
@@ -51,7 +51,7 @@ impl Job {
         self.run_with(engine::run)
     }
 
-    /// Like [`Job::run`], with something else than the bare engine.
+    /// Like [`Job::run`], with `engine` in place of [`engine::run`].
     pub fn run_with<R>(
         &self,
         engine: impl FnOnce(&Plan, Vec<Resource>, Host) -> R,
@@ -71,14 +71,15 @@ pub fn read(paths: &[PathBuf], is_skipped: impl Fn(&Path) -> bool) -> Result<Vec
     let (mut inputs, mut problems, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
     let mut patch_files = HashSet::default();
     for path in if paths.is_empty() { &stdin } else { paths } {
-        let was_found = path.is_dir();
-        let files: Vec<_> = if was_found { config::manifest_files(path).collect() } else { vec![Ok(path.clone())] };
+        let is_from_folder = path.is_dir();
+        let files: Vec<_> =
+            if is_from_folder { config::manifest_files(path).collect() } else { vec![Ok(path.clone())] };
         for path in files {
             let input = path.and_then(|path| {
                 let file = path.canonicalize().ok().filter(|file| path != stdin[0] && file.is_file());
                 let is_new = !file.as_deref().is_some_and(&is_skipped)
                     && seen.insert(file.clone().unwrap_or_else(|| path.clone()));
-                if is_new { read_one(&path, file, was_found, &mut patch_files) } else { Ok(None) }
+                if is_new { read_one(&path, file, is_from_folder, &mut patch_files) } else { Ok(None) }
             });
             match input {
                 Ok(input) => inputs.extend(input),
@@ -86,9 +87,10 @@ pub fn read(paths: &[PathBuf], is_skipped: impl Fn(&Path) -> bool) -> Result<Vec
             }
         }
     }
-    inputs
-        .retain(|input: &Input| !input.was_found || input.file.as_ref().is_none_or(|file| !patch_files.contains(file)));
-    for input in inputs.iter().filter(|input| input.was_found) {
+    inputs.retain(|input: &Input| {
+        !input.is_from_folder || input.file.as_ref().is_none_or(|file| !patch_files.contains(file))
+    });
+    for input in inputs.iter().filter(|input| input.is_from_folder) {
         let is_kindless = |item: &&Resource| item.kind().is_empty() && looks_like_resource(&item.root);
         let cause = input.list.items.iter().find(is_kindless).map(|item| format!("`{}` has no `kind`", item.name()));
         problems.extend(cause.map(|cause| InputFault::NotResources { file: input.name.clone(), cause }.into()));
@@ -102,17 +104,17 @@ pub fn read(paths: &[PathBuf], is_skipped: impl Fn(&Path) -> bool) -> Result<Vec
     if problems.is_empty() { Ok(inputs) } else { Err(Failure(problems)) }
 }
 
-/// Two of the three marks are enough, so that a slip in the third does not hide a resource.
+/// Two of the three fields are enough, so that a typo in the third does not hide a resource.
 fn looks_like_resource(root: &Node) -> bool {
-    let marks: [&[&str]; 3] = [&["apiVersion"], &["kind"], &["metadata", "name"]];
-    marks.into_iter().filter(|keys| root.view().get_path(keys).is_some()).count() >= 2
+    let fields: [&[&str]; 3] = [&["apiVersion"], &["kind"], &["metadata", "name"]];
+    fields.into_iter().filter(|keys| root.view().get_path(keys).is_some()).count() >= 2
 }
 
 /// `None` for a file in a folder that holds no resource. The files that it names as patches go into `patch_files`.
 fn read_one(
     path: &Path,
     file: Option<PathBuf>,
-    was_found: bool,
+    is_from_folder: bool,
     patch_files: &mut HashSet<PathBuf>,
 ) -> Result<Option<Input>, Box<InputFault>> {
     let is_stdin = path == Path::new("-");
@@ -127,16 +129,18 @@ fn read_one(
         patch_files.extend(named.filter_map(|named| path.with_file_name(named).canonicalize().ok()));
     }
     match stream {
-        Ok(stream) if was_found && !stream.roots().any(looks_like_resource) => Ok(None),
-        Err(fault) if was_found && matches!(*fault, InputFault::Syntax { .. }) && !may_hold_resource(path) => Ok(None),
+        Ok(stream) if is_from_folder && !stream.roots().any(looks_like_resource) => Ok(None),
+        Err(fault) if is_from_folder && matches!(*fault, InputFault::Syntax { .. }) && !may_hold_resource(path) => {
+            Ok(None)
+        }
         stream => {
             let list = ResourceList::try_from(stream?).map_err(|error| fault_of(&name, error))?;
-            Ok(Some(Input { name, file, was_found, list }))
+            Ok(Some(Input { name, file, is_from_folder, list }))
         }
     }
 }
 
-/// Whether a file that cannot be parsed speaks of an `apiVersion`, in UTF-8 or UTF-16.
+/// Whether a file that cannot be parsed contains `apiVersion`, in UTF-8 or UTF-16.
 fn may_hold_resource(path: &Path) -> bool {
     fs::read(path).map_or(true, |bytes| String::from_utf8_lossy(&bytes).replace('\0', "").contains("apiVersion"))
 }

@@ -23,7 +23,7 @@ pub fn report(problems: &[Problem]) {
     }
 }
 
-/// Lets `write` write to stdout. A reader that has seen enough, as `head` has, is no error.
+/// Calls `write` with stdout. A closed pipe, as after `head`, is not an error.
 pub fn write_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<ExitCode, Failure> {
     let mut stdout = io::BufWriter::new(io::stdout().lock());
     match write(&mut stdout).and_then(|()| stdout.flush()) {

@@ -24,7 +24,7 @@ pub(super) fn read(reader: &mut Reader<'_>, root: NodeRef<'_>) {
     if data.get("patch").is_some() {
         return one_patch(reader, data);
     }
-    // `kpt fn eval -- kind=Service pach=…` is one patch with a slip, and no set of files.
+    // `kpt fn eval -- kind=Service pach=…` is one patch with a typo, not a set of files.
     if data.fields().any(|(key, _)| ["kind", "name", "labelSelector", "path"].contains(&key)) {
         return reader.fail(ConfigFault::MissingField { one_of: &["data.patch"] }, data);
     }

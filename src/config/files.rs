@@ -1,4 +1,4 @@
-//! The files that a config names: where they are looked for, and which are out of bounds.
+//! Finds the files that a config names, and refuses those outside its folder.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -16,7 +16,7 @@ pub(super) struct Files<'a> {
     /// kpt sends the files of a package as items, which is all that a container sees of them.
     items: &'a [Resource],
     pub package: Option<&'a str>,
-    /// The file and place of each item of the package.
+    /// The file and the index of each item of the package.
     items_by_file: OnceCell<BTreeSet<(PathBuf, usize)>>,
 }
 
@@ -35,14 +35,14 @@ impl<'a> Files<'a> {
         let by_file = self.items_by_file.get_or_init(|| {
             let items = self.items.iter().zip(0..);
             let own = items.filter(|(item, _)| item.annotation(annotations::PACKAGE_PATH) == self.package);
-            own.filter_map(|(item, place)| Some((item.file()?.into(), place))).collect()
+            own.filter_map(|(item, index)| Some((item.file()?.into(), index))).collect()
         });
         let from_there = by_file.range((path.clone(), 0)..).take_while(|(file, _)| file.starts_with(&path));
-        let places: BTreeSet<_> = from_there.map(|&(_, place)| place).collect();
-        places.into_iter().map(|place| &self.items[place]).collect()
+        let indexes: BTreeSet<_> = from_there.map(|&(_, index)| index).collect();
+        indexes.into_iter().map(|index| &self.items[index]).collect()
     }
 
-    /// The file or folder with links resolved, if it exists and is within bounds.
+    /// The file or folder with links resolved, if it exists and is inside the allowed folders.
     pub fn locate(&self, path: &Path) -> Result<PathBuf, Box<InputFault>> {
         let name = || path.display().to_string();
         let not_found = || Box::new(InputFault::FileNotFound { path: name(), folder: self.base.display().to_string() });
@@ -63,12 +63,12 @@ impl<'a> Files<'a> {
         }
     }
 
-    /// The name under which the user knows the file, where it really is, and its content.
+    /// The file's name for messages, its canonical path, and its content.
     pub fn read(&self, path: &Path) -> Result<(String, PathBuf, Stream), Box<InputFault>> {
         let real = self.locate(path)?;
-        let shown =
+        let display_path =
             if self.package.is_some() || self.base == Path::new(".") { path.to_owned() } else { self.base.join(path) };
-        let name = shown.display().to_string();
+        let name = display_path.display().to_string();
         read_file(&name, &real).map(|stream| (name, real, stream))
     }
 }

@@ -12,7 +12,7 @@ use crate::nearest::near_miss;
 use crate::problem::ConfigFault;
 
 struct ConfigKind {
-    /// Whether an `apiVersion` and a `kind` are this one.
+    /// Whether an `apiVersion` and a `kind` identify this kind of config.
     is: fn(&str, &str) -> bool,
     read: fn(&mut Reader<'_>, NodeRef<'_>),
 }
@@ -58,15 +58,15 @@ fn patches(reader: &mut Reader<'_>, root: NodeRef<'_>) {
         }
         return;
     };
-    let has_sound_settings = reader.checked(|reader| {
+    let has_valid_settings = reader.checked(|reader| {
         reader.default_options = reader.options(spec);
         reader.shared_merge_keys = reader.merge_keys(spec);
         reader.schemas(spec);
     });
     let first = reader.plan.patches.len();
     patches_or_manifest_patches(reader, spec, Flavour::Kustomize);
-    // Without their settings the patches would fail in ways that mislead.
-    if has_sound_settings.and(is_well_formed).is_none() {
+    // With invalid settings, the patches would give misleading errors.
+    if has_valid_settings.and(is_well_formed).is_none() {
         reader.plan.patches.truncate(first);
     }
 }
@@ -84,24 +84,25 @@ fn entries(reader: &mut Reader<'_>, parent: NodeRef<'_>, field: &str, flavour: F
     reader.list(parent, field).into_iter().for_each(|entry| reader.entry(entry, flavour));
 }
 
-/// Unrelated fields of other tools' kinds are ignored, but a misspelt `target` would widen a patch to everything.
-fn has_no_slips(reader: &mut Reader<'_>, parent: NodeRef<'_>, known: &'static [&'static str]) -> bool {
-    let is_slip = |name: &str| !known.contains(&name) && near_miss(name, known.iter().copied()).is_some();
-    let slips: Vec<_> =
-        parent.fields().filter(|(name, _)| is_slip(name)).filter_map(|(_, value)| value.key()).collect();
-    slips.iter().for_each(|&key| reader.unknown_field(key, known));
-    slips.is_empty()
+/// Returns whether `parent` has no typo of a known field. Unrelated fields of other tools' kinds are ignored, but
+/// ignoring a misspelled `target` would apply a patch to every resource.
+fn check_for_typos(reader: &mut Reader<'_>, parent: NodeRef<'_>, known: &'static [&'static str]) -> bool {
+    let is_typo = |name: &str| !known.contains(&name) && near_miss(name, known.iter().copied()).is_some();
+    let typos: Vec<_> =
+        parent.fields().filter(|(name, _)| is_typo(name)).filter_map(|(_, value)| value.key()).collect();
+    typos.iter().for_each(|&key| reader.unknown_field(key, known));
+    typos.is_empty()
 }
 
 fn patch_transformer(reader: &mut Reader<'_>, root: NodeRef<'_>) {
     const FIELDS: &[&str] = &["patch", "path", "target", "options"];
-    if has_no_slips(reader, root, FIELDS) {
+    if check_for_typos(reader, root, FIELDS) {
         reader.entry(entry_of(root, FIELDS.iter().map(|&name| (name, root.get(name)))).view(), Flavour::Kustomize);
     }
 }
 
 fn strategic_merge_transformer(reader: &mut Reader<'_>, root: NodeRef<'_>) {
-    if has_no_slips(reader, root, &["paths", "patches"]) && root.get("paths").or(root.get("patches")).is_none() {
+    if check_for_typos(reader, root, &["paths", "patches"]) && root.get("paths").or(root.get("patches")).is_none() {
         reader.fail(ConfigFault::MissingField { one_of: &["paths", "patches"] }, root);
     }
     paths_or_texts(reader, root, "paths");
@@ -119,7 +120,7 @@ fn paths_or_texts(reader: &mut Reader<'_>, parent: NodeRef<'_>, field: &str) {
 }
 
 fn json6902_transformer(reader: &mut Reader<'_>, root: NodeRef<'_>) {
-    if !has_no_slips(reader, root, &["jsonOp", "path", "target"]) {
+    if !check_for_typos(reader, root, &["jsonOp", "path", "target"]) {
         return;
     }
     let Some(target) = stated(root, "target") else {
@@ -132,20 +133,21 @@ fn json6902_transformer(reader: &mut Reader<'_>, root: NodeRef<'_>) {
 }
 
 fn provider(reader: &mut Reader<'_>, root: NodeRef<'_>) {
-    if let Some(spec) = root.get("spec").filter(|&spec| has_no_slips(reader, spec, &["patches", "manifestPatches"])) {
+    if let Some(spec) = root.get("spec").filter(|&spec| check_for_typos(reader, spec, &["patches", "manifestPatches"]))
+    {
         patches_or_manifest_patches(reader, spec, Flavour::Provider);
     }
 }
 
 fn flux(reader: &mut Reader<'_>, root: NodeRef<'_>) {
-    if let Some(spec) = root.get("spec").filter(|&spec| has_no_slips(reader, spec, &["patches"])) {
+    if let Some(spec) = root.get("spec").filter(|&spec| check_for_typos(reader, spec, &["patches"])) {
         entries(reader, spec, "patches", Flavour::Kustomize);
     }
 }
 
 /// The three fields, in the order in which kustomize applies them.
 fn kustomization(reader: &mut Reader<'_>, root: NodeRef<'_>) {
-    if !has_no_slips(reader, root, &["patchesStrategicMerge", "patches", "patchesJson6902"]) {
+    if !check_for_typos(reader, root, &["patchesStrategicMerge", "patches", "patchesJson6902"]) {
         return;
     }
     paths_or_texts(reader, root, "patchesStrategicMerge");

@@ -10,7 +10,7 @@ use super::files::without_dots;
 /// The names under which kustomize looks for a kustomization.
 pub(crate) const KUSTOMIZATION_FILES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-/// A kustomization file need not say what it is.
+/// A kustomization file may omit its `apiVersion` and `kind`.
 pub(super) fn is_kustomization(file: &Path, resource: &Resource) -> bool {
     let has_that_name = file.file_name().is_some_and(|name| KUSTOMIZATION_FILES.iter().any(|known| name == *known));
     resource.api_version().group == "kustomize.config.k8s.io"

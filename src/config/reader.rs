@@ -1,4 +1,4 @@
-//! Reads one config into a plan, noting every problem on the way.
+//! Reads one config into a plan, and collects every problem.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,13 +20,13 @@ pub(super) struct Reader<'r> {
     pub plan: &'r mut Plan,
     pub config: &'r Resource,
     pub name: Arc<str>,
-    /// The config's file, if the config's lines are that file's.
+    /// The config's file, unless another tool has reformatted the config so that line numbers differ.
     file: Option<&'r str>,
     pub files: &'r Files<'r>,
     pub host: Host,
-    /// What is being read: the config, or an entry of it.
+    /// The part that is being read: the config, or one of its entries.
     pub origin: Arc<Origin>,
-    /// For numbering, how many patches came before in this file.
+    /// How many patches of this file have been read, for numbering them.
     pub patches_before: usize,
     pub default_options: Node,
     pub shared_merge_keys: Range<usize>,
@@ -45,7 +45,7 @@ impl<'r> Reader<'r> {
         files: &'r Files<'r>,
         host: Host,
     ) -> Self {
-        // What kustomize hands a legacy plugin is a file of its own making.
+        // kustomize passes a legacy plugin a reformatted temporary copy of the config.
         let file = file.filter(|_| host != Host::Kustomize);
         let name: Arc<str> = if host == Host::Kustomize { config.id().to_string() } else { name }.into();
         let guesser = Guesser::default();
@@ -114,7 +114,7 @@ impl<'r> Reader<'r> {
         for UnknownField { key, expected } in &unknown {
             self.unknown_field(key.view(), expected);
         }
-        // A field that is missing beside an unknown one is that one, misspelt.
+        // A missing field beside an unknown one is probably a typo, which is already reported.
         let error =
             result.as_ref().err().filter(|error| unknown.is_empty() || !error.message.starts_with("missing field"));
         if let Some(error) = error {
@@ -153,7 +153,7 @@ impl<'r> Reader<'r> {
     }
 }
 
-/// A field that is there and not null.
+/// A field that is present and not null.
 pub(super) fn stated<'n>(parent: NodeRef<'n>, field: &str) -> Option<NodeRef<'n>> {
     parent.get(field).filter(|value| !value.is_null())
 }

@@ -1,6 +1,6 @@
 //! The config as users write it. These types give the editors' JSON Schema, and the check for unknown fields.
 //!
-//! A [`Later`] field is read from its node by itself, so that each has its own error and a patch keeps its comments.
+//! A [`Deferred`] field is read from its node by itself, so that each has its own error and a patch keeps its comments.
 
 #![allow(dead_code, reason = "some fields exist only to be accepted, and described in the schema")]
 
@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 use super::plan::Start;
 use crate::patch::{Options, PatchType};
 
-type Later = IgnoredAny;
+type Deferred = IgnoredAny;
 
 /// The JSON Schema of a `Patches` config.
 pub fn json_schema() -> String {
@@ -30,9 +30,9 @@ pub(super) struct Patches {
     kind: String,
     /// kustomize and kpt need a `name` here.
     #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
-    metadata: Later,
+    metadata: Deferred,
     #[schemars(with = "Spec")]
-    spec: Later,
+    spec: Deferred,
     /// Arguments that kustomize passes to a legacy exec plugin.
     args_one_liner: Option<String>,
     /// A file of arguments that kustomize passes to a legacy exec plugin.
@@ -45,19 +45,19 @@ pub(super) struct Patches {
 pub(super) struct Spec {
     /// Defaults for every patch.
     #[schemars(with = "Option<Options>")]
-    options: Later,
+    options: Deferred,
     /// Files or folders of CRDs and OpenAPI v2 or v3 documents, added to the bundled schemas.
     #[schemars(with = "Option<Vec<String>>")]
-    schemas: Later,
+    schemas: Deferred,
     /// The keys of lists, for every patch.
     #[schemars(with = "Option<Vec<MergeKey>>")]
-    merge_keys: Later,
+    merge_keys: Deferred,
     /// Applied in order. Each sees the result of those before it.
     #[schemars(with = "Option<Vec<Entry>>")]
-    patches: Later,
+    patches: Deferred,
     /// Instead of `patches`: RFC 7396 patches, each matched by its own kind, name and namespace.
     #[schemars(with = "Option<Vec<PatchText>>")]
-    manifest_patches: Later,
+    manifest_patches: Deferred,
 }
 
 /// One patch, and what it is for.
@@ -67,31 +67,31 @@ pub(super) struct Spec {
 pub(super) struct Entry {
     /// The resources to patch. Without a target, the patch's own apiVersion, kind, name and namespace select.
     #[schemars(with = "Option<Target>")]
-    target: Later,
+    target: Deferred,
     /// Instead of `target`: the resources that match any of these.
     #[schemars(with = "Option<Vec<Target>>")]
-    targets: Later,
+    targets: Deferred,
     /// Resources to leave out.
     #[schemars(with = "Option<Vec<Target>>")]
-    exclude: Later,
+    exclude: Deferred,
     /// The patch, as a string or as inline YAML.
     #[schemars(with = "Option<PatchText>")]
-    patch: Later,
+    patch: Deferred,
     /// Instead of `patch`: a file that holds it.
     #[schemars(with = "Option<String>")]
-    path: Later,
+    path: Deferred,
     /// By default a list is `json` and a map is `strategic`.
     #[schemars(with = "Option<PatchType>")]
-    r#type: Later,
+    r#type: Deferred,
     /// The keys of lists, for this patch.
     #[schemars(with = "Option<Vec<MergeKey>>")]
-    merge_keys: Later,
+    merge_keys: Deferred,
     /// Where in each resource the patch starts.
     #[schemars(with = "Option<Start>")]
-    at: Later,
+    at: Deferred,
     /// These override the config's defaults.
     #[schemars(with = "Option<Options>")]
-    options: Later,
+    options: Deferred,
 }
 
 #[derive(JsonSchema)]
@@ -134,5 +134,5 @@ pub(super) struct MergeKey {
     /// The resources for which this holds; by default all.
     #[serde(default)]
     #[schemars(with = "Option<Target>", !default)]
-    target: Later,
+    target: Deferred,
 }

@@ -1,4 +1,4 @@
-//! Each field of a target gives its own candidates, and the fewest will do.
+//! Chooses the smallest of the candidate lists that the fields of a target give.
 
 /// Several lists that together hold every match.
 pub(super) type Candidates<'a> = Box<dyn Iterator<Item = &'a [usize]> + 'a>;
@@ -7,16 +7,16 @@ pub(super) fn listed<'a>(lists: impl IntoIterator<Item = &'a [usize], IntoIter: 
     Box::new(lists.into_iter())
 }
 
-/// The shortest of several answers, in input order. The others are read no further than it is long.
+/// The shortest of several candidate lists, in input order. The others are read only up to that length.
 pub(super) fn fewest<'a>(mut options: impl Iterator<Item = Candidates<'a>>) -> Option<Vec<usize>> {
-    /// So few candidates are quicker to check than another part of the index is to build.
+    /// Checking this many candidates is faster than building another part of the index.
     const FEW: usize = 16;
-    let mut readings: Vec<Reading<'a>> = Vec::new();
+    let mut partial_lists: Vec<PartialList<'a>> = Vec::new();
     loop {
-        if readings.iter().all(|reading| reading.length > FEW) {
-            readings.extend(options.next().map(|unread| Reading { length: 0, read: Vec::new(), unread }));
+        if partial_lists.iter().all(|partial| partial.length > FEW) {
+            partial_lists.extend(options.next().map(|unread| PartialList { length: 0, read: Vec::new(), unread }));
         }
-        let shortest = readings.iter_mut().min_by_key(|reading| reading.length)?;
+        let shortest = partial_lists.iter_mut().min_by_key(|partial| partial.length)?;
         let Some(list) = shortest.unread.next() else {
             let mut candidates = shortest.read.concat();
             candidates.sort_unstable();
@@ -28,7 +28,7 @@ pub(super) fn fewest<'a>(mut options: impl Iterator<Item = Candidates<'a>>) -> O
     }
 }
 
-struct Reading<'a> {
+struct PartialList<'a> {
     length: usize,
     read: Vec<&'a [usize]>,
     unread: Candidates<'a>,

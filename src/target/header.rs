@@ -8,7 +8,7 @@ use krm_fn::{EarlierId, Resource};
 use super::subject::Subject;
 use crate::problem::Difference;
 
-/// What a patch states of its resource. Each part is exact, and may fit any one identity that a resource has had.
+/// The identity in a patch's header. Each part is compared exactly, with any one identity that a resource has had.
 #[derive(Clone, Debug, Default)]
 pub struct Header {
     pub(crate) api_version: Option<Box<str>>,
@@ -42,30 +42,30 @@ impl Header {
 
     /// Whether the header fits the resource.
     pub fn matches(&self, subject: &Subject) -> bool {
-        subject.is_open_to(self.kind.is_some()) && self.fitting_ids(subject).next().is_some()
+        subject.can_be_selected(self.kind.is_some()) && self.matching_ids(subject).next().is_some()
     }
 
-    /// Whether it fits the resource in `default` or in no namespace, which is what a header with no namespace means first.
+    /// Whether it matches a resource in `default` or in no namespace. A header with no namespace prefers those.
     pub(crate) fn matches_by_default(&self, subject: &Subject) -> bool {
-        self.fitting_ids(subject).any(|id| matches!(id.namespace, "default" | Resource::NO_NAMESPACE))
+        self.matching_ids(subject).any(|id| matches!(id.namespace, "default" | Resource::NO_NAMESPACE))
     }
 
-    /// Each part in which the header fails the resource, by the identity that comes nearest.
+    /// The parts of the header that do not match the closest of the resource's identities.
     pub fn differences(&self, subject: &Subject) -> Vec<Difference> {
-        let nearest = subject.all_ids().min_by_key(|&id| self.misses(subject, id).count());
+        let nearest = subject.all_ids().min_by_key(|&id| self.mismatches(subject, id).count());
         let difference = |(field, wanted, found): (_, &str, &str)| Difference {
             field,
             wanted: wanted.to_owned(),
             found: Some(found.to_owned()),
         };
-        nearest.into_iter().flat_map(|id| self.misses(subject, id)).map(difference).collect()
+        nearest.into_iter().flat_map(|id| self.mismatches(subject, id)).map(difference).collect()
     }
 
-    fn fitting_ids<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = EarlierId<'a>> {
-        subject.all_ids().filter(|&id| self.misses(subject, id).next().is_none())
+    fn matching_ids<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = EarlierId<'a>> {
+        subject.all_ids().filter(|&id| self.mismatches(subject, id).next().is_none())
     }
 
-    fn misses<'a>(
+    fn mismatches<'a>(
         &'a self,
         subject: &'a Subject,
         id: EarlierId<'a>,

@@ -97,16 +97,16 @@ impl Requirement {
     }
 
     fn new(key: &str, test: Test) -> Option<Self> {
-        (!key.is_empty() && key.splitn(2, '/').all(is_word)).then(|| Self { key: key.to_owned(), test })
+        (!key.is_empty() && key.splitn(2, '/').all(is_label_name)).then(|| Self { key: key.to_owned(), test })
     }
 }
 
 fn value(text: &str) -> Option<String> {
-    Some(text.trim()).filter(|value| value.is_empty() || is_word(value)).map(str::to_owned)
+    Some(text.trim()).filter(|value| value.is_empty() || is_label_name(value)).map(str::to_owned)
 }
 
 /// Kubernetes' rule for a label's name and value, which also keeps a regular expression from passing as one.
-fn is_word(text: &str) -> bool {
+fn is_label_name(text: &str) -> bool {
     let is_alphanumeric = |character: char| character.is_ascii_alphanumeric();
     text.starts_with(is_alphanumeric)
         && text.ends_with(is_alphanumeric)

@@ -60,7 +60,7 @@ impl Pattern {
         }
     }
 
-    /// The one value that the user had in mind.
+    /// The value, if the pattern is a plain name.
     pub fn literal(&self) -> Option<&str> {
         self.source().filter(|_| !matches!(self, Self::Regex(_)))
     }

@@ -1,4 +1,4 @@
-//! The two tables of which the index is made.
+//! The lookup tables of the index.
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
@@ -16,7 +16,7 @@ pub(super) enum Facet<'a> {
     Pair(&'a str, &'a str),
 }
 
-/// Resources by the hash of what they have.
+/// Resource indexes by the hash of a name, a label key or a label.
 #[derive(Default)]
 pub(super) struct Postings(HashMap<u64, Vec<usize>>);
 
@@ -40,7 +40,7 @@ impl Postings {
     }
 }
 
-/// Resources by a text, read from one of its ends.
+/// Resource indexes by a prefix or a suffix.
 #[derive(Default)]
 pub(super) struct ByAffix(BTreeMap<Vec<u8>, Vec<usize>>);
 

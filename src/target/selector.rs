@@ -7,7 +7,7 @@ use super::pattern::Pattern;
 use super::subject::Subject;
 use crate::problem::Difference;
 
-/// All that is given must match.
+/// A resource must match every field that is set.
 #[derive(Clone, Debug, Default)]
 pub struct Target {
     pub(crate) group: Pattern,
@@ -19,30 +19,30 @@ pub struct Target {
     pub(crate) annotations: LabelSelector,
 }
 
-/// A field of a target that a resource fails: its name, what it wants and what it finds.
-type Miss<'a> = (&'static str, &'a str, Option<&'a str>);
+/// A field of a target that a resource does not match: its name, the wanted value and the actual one.
+type Mismatch<'a> = (&'static str, &'a str, Option<&'a str>);
 
 impl Target {
     /// Whether the target selects the resource.
     pub fn matches(&self, subject: &Subject) -> bool {
         // `.*` names no kind.
         let names_kind = self.kind.source().is_some_and(|kind| kind.contains(subject.resource.kind()));
-        subject.is_open_to(names_kind) && self.fits(subject)
+        subject.can_be_selected(names_kind) && self.fits(subject)
     }
 
     /// Like [`Target::matches`], whatever the resource's role.
     pub(crate) fn fits(&self, subject: &Subject) -> bool {
-        self.misses(subject).next().is_none()
+        self.mismatches(subject).next().is_none()
     }
 
     /// Each field in which the resource fails the target.
     pub fn differences(&self, subject: &Subject) -> Vec<Difference> {
-        let difference = |(field, wanted, found): Miss<'_>| Difference {
+        let difference = |(field, wanted, found): Mismatch<'_>| Difference {
             field,
             wanted: wanted.to_owned(),
             found: found.map(str::to_owned),
         };
-        self.misses(subject).map(difference).collect()
+        self.mismatches(subject).map(difference).collect()
     }
 
     /// Whether the target selects everything.
@@ -55,7 +55,7 @@ impl Target {
         self.name.literal()
     }
 
-    fn misses<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = Miss<'a>> {
+    fn mismatches<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = Mismatch<'a>> {
         let resource = &subject.resource;
         let pattern = |field, pattern: &'a Pattern, found: &dyn Fn() -> &'a str, earlier: &dyn Fn() -> bool| {
             let wanted = pattern.source()?;

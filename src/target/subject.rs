@@ -2,7 +2,7 @@
 
 use krm_fn::{EarlierId, Resource};
 
-/// What a resource is there for.
+/// The role of a resource in the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// To be deployed.
@@ -38,7 +38,7 @@ impl OwnedId {
 pub struct Subject {
     /// As the patches so far have left it.
     pub resource: Resource,
-    /// What it is there for.
+    /// Its role in the input.
     pub role: Role,
     pub(crate) renamed_from: Vec<OwnedId>,
 }
@@ -60,7 +60,7 @@ impl Subject {
         [self.current_id()].into_iter().chain(self.resource.earlier_ids()).chain(in_run)
     }
 
-    pub(super) fn is_open_to(&self, names_kind: bool) -> bool {
+    pub(super) fn can_be_selected(&self, names_kind: bool) -> bool {
         self.role == Role::Ordinary || (self.role == Role::Tooling && names_kind)
     }
 }

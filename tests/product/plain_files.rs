@@ -1,4 +1,4 @@
-//! `krm-patch apply`, and the manners of the command line.
+//! `krm-patch apply`, and how the command line behaves.
 
 use std::io::{Read, Write};
 use std::process::Stdio;
@@ -149,9 +149,9 @@ fn the_patch_files_of_a_folders_kustomization_are_no_resources() {
 }
 
 #[test]
-fn a_slip_in_its_header_does_not_hide_a_resource_in_a_folder() {
-    let misspelt = WEB.replace("apiVersion", "apiversion");
-    assert_eq!(apply(&folder_with(&[("app/web.yaml", &misspelt)]), &["app"]).succeeded().stdout, scaled(&misspelt));
+fn a_typo_in_its_header_does_not_hide_a_resource_in_a_folder() {
+    let misspelled = WEB.replace("apiVersion", "apiversion");
+    assert_eq!(apply(&folder_with(&[("app/web.yaml", &misspelled)]), &["app"]).succeeded().stdout, scaled(&misspelled));
     let kindless = folder_with(&[("app/web.yaml", &WEB.replace("kind:", "Kind:"))]);
     assert!(apply(&kindless, &["app"]).failed().stderr.contains("`web` has no `kind`"));
 }
@@ -218,7 +218,7 @@ mod unix {
     use crate::support::{BINARY, Folder, run};
 
     #[test]
-    fn the_pages_hold() {
+    fn the_manuals_commands_work() {
         replay("docs/install.md");
         replay("docs/plain-files.md");
     }

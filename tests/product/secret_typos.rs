@@ -1,4 +1,4 @@
-//! Makes every small typo in configs for a Secret, and looks for its values in all that the run says.
+//! Makes every small typo in configs for a Secret, and looks for its values in every message of the run.
 
 use krm_fn::{Host, ResourceList};
 use krm_patch::config::Plan;
@@ -82,14 +82,14 @@ fn typos(text: &str) -> Vec<String> {
 }
 
 /// Each has a typo already, in the only word that speaks of a Secret.
-const MISSPELT_CONFIGS: [&str; 3] = [
+const MISSPELLED_CONFIGS: [&str; 3] = [
     "- {target: {kind: secret, nmae: safe}, patch: {word: §}}\n",
     "- target: {kind: Secrets}\n  patch:\n  word: §\n",
     "- {target: {name: safe}, patch: [{op: add, path: /dtaa/pin, valeu: §}]}\n",
 ];
 
 /// The messages and results of a run, and how many problems it has.
-fn all_said(config: &str, resources: &str) -> (String, usize) {
+fn all_messages(config: &str, resources: &str) -> (String, usize) {
     let plan = Plan::parse("patches.yaml", &config.replace(HOLE, VALUE));
     let run = engine::run(&plan, ResourceList::parse(resources.replace(HOLE, VALUE)).unwrap().items, Host::Other);
     let messages: String = run.problems.iter().map(|problem| report::message(problem, Colours::Off)).collect();
@@ -97,10 +97,10 @@ fn all_said(config: &str, resources: &str) -> (String, usize) {
 }
 
 #[test]
-fn a_misspelt_kind_or_data_field_still_hides_values() {
-    for config in MISSPELT_CONFIGS {
-        let (said, problems) = all_said(&whole_config(config), SECRET);
-        assert!(problems > 0 && !said.contains(VALUE), "{config}{said}");
+fn a_misspelled_kind_or_data_field_still_hides_values() {
+    for config in MISSPELLED_CONFIGS {
+        let (output, problems) = all_messages(&whole_config(config), SECRET);
+        assert!(problems > 0 && !output.contains(VALUE), "{config}{output}");
     }
 }
 
@@ -108,18 +108,19 @@ fn a_misspelt_kind_or_data_field_still_hides_values() {
 fn a_patch_for_a_secret_inside_a_resource_hides_values() {
     let flux = "kind: Kustomization\nspec:\n  patches:\n  - {target: {kind: Secret}, patch: 'data: {pin: §}'}\n";
     let config = "- {target: {kind: Kustomization}, patch: [{op: test, path: /spec/patches/0/patch, value: x}]}";
-    let (said, _) = all_said(&whole_config(config), &format!("apiVersion: kustomize.toolkit.fluxcd.io/v1\n{flux}"));
-    assert!(said.contains("test-failed") && !said.contains(VALUE), "{said}");
+    let (output, _) =
+        all_messages(&whole_config(config), &format!("apiVersion: kustomize.toolkit.fluxcd.io/v1\n{flux}"));
+    assert!(output.contains("test-failed") && !output.contains(VALUE), "{output}");
 }
 
 #[test]
 fn no_typo_shows_a_value() {
     let (mut leaks, mut messages) = (String::new(), 0);
     for config in CONFIGS.into_iter().flat_map(|config| typos(&whole_config(config))) {
-        let (said, problems) = all_said(&config, SECRET);
+        let (output, problems) = all_messages(&config, SECRET);
         messages += problems;
-        if said.contains(VALUE) {
-            leaks += &format!("LEAK\n{config}{said}\n");
+        if output.contains(VALUE) {
+            leaks += &format!("LEAK\n{config}{output}\n");
         }
     }
     assert!(leaks.is_empty(), "{leaks}");

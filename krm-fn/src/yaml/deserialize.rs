@@ -48,7 +48,7 @@ impl<'a> NodeRef<'a> {
         self.deserialize_checked().0
     }
 
-    /// Like [`NodeRef::deserialize`], and also lists every key that no struct took.
+    /// Like [`NodeRef::deserialize`], and also lists the keys that are not fields of their struct.
     pub fn deserialize_checked<T: Deserialize<'a>>(self) -> (Result<T, ShapeError>, Vec<UnknownField>) {
         let unknown = RefCell::default();
         let result = Reader { node: self, unknown: &unknown }.read(std::marker::PhantomData);
@@ -208,7 +208,7 @@ impl<'de> de::SeqAccess<'de> for ItemReader<'de, '_> {
 
 struct FieldReader<'de, 'run> {
     fields: Fields<'de>,
-    /// On the value of the last key.
+    /// Points at the value of the key that was read last.
     value: Reader<'de, 'run>,
 }
 

@@ -19,7 +19,7 @@ impl Node {
         }
     }
 
-    /// Sets the value at the end of a run of keys, making maps on the way.
+    /// Sets the value at a path of keys, and creates any missing maps on the way.
     pub fn set_path(&mut self, keys: &[&str], value: impl Into<Node>) {
         match keys {
             [] => self.assign(value.into()),
@@ -69,7 +69,7 @@ impl Node {
 
     /// Runs `change` on the items of a list. A node that is not a list becomes one.
     ///
-    /// This takes time in the length of the list, which the methods for one item do not.
+    /// This takes time proportional to the list's length. The methods for a single item do not.
     pub fn edit_items<R>(&mut self, change: impl FnOnce(&mut Vec<Item>) -> R) -> R {
         let written = self.as_parsed().filter(|_| self.view().is_list()).map(Self::parsed);
         let result = self.with_list(|list| change(list.items_mut()));
@@ -132,7 +132,7 @@ impl Node {
         if let Repr::Map(map) = &mut self.0 {
             return change(Arc::make_mut(map));
         }
-        let mut map = self.as_parsed().filter(|_| self.view().is_map()).map(Map::thaw).unwrap_or_default();
+        let mut map = self.as_parsed().filter(|_| self.view().is_map()).map(Map::from_parsed).unwrap_or_default();
         let result = change(&mut map);
         *self = Self(Repr::Map(Arc::new(map)));
         result
@@ -142,7 +142,7 @@ impl Node {
         if let Repr::List(list) = &mut self.0 {
             return change(Arc::make_mut(list));
         }
-        let mut list = self.as_parsed().filter(|_| self.view().is_list()).map(List::thaw).unwrap_or_default();
+        let mut list = self.as_parsed().filter(|_| self.view().is_list()).map(List::from_parsed).unwrap_or_default();
         let result = change(&mut list);
         *self = Self(Repr::List(Arc::new(list)));
         result
@@ -158,7 +158,7 @@ impl<K: AsRef<str>, V: Into<Node>> FromIterator<(K, V)> for Node {
     }
 }
 
-/// Runs `change` on a copy, which comes back only if it became another node.
+/// Runs `change` on a copy, and returns the copy only if it was modified.
 fn change_copy<R>(node: NodeRef<'_>, change: impl FnOnce(&mut Node) -> R) -> (R, Option<Node>) {
     let before = node.to_node();
     let mut after = before.clone();
@@ -166,7 +166,7 @@ fn change_copy<R>(node: NodeRef<'_>, change: impl FnOnce(&mut Node) -> R) -> (R,
     (result, (!after.is(&before)).then_some(after))
 }
 
-/// The items of `new`, each as the equal item of `old` if there is one.
+/// The items of `new`. Where `old` has an equal item, that one is used, so that its comments stay.
 fn reuse_items(old: &[Item], new: NodeRef<'_>) -> Vec<Item> {
     let mut unused: HashMap<NodeRef<'_>, VecDeque<&Item>> = HashMap::default();
     for item in old {

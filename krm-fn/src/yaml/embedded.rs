@@ -40,7 +40,7 @@ impl NodeRef<'_> {
         string.source.documents.lock().ok()?.get(&string.index).cloned()
     }
 
-    /// Spares the next edit a parse, where that costs more than the edit.
+    /// Caches the parsed form of a long string for the next edit.
     fn remember_document(self, source: Arc<Source>) {
         const SHORTEST: usize = 4 << 10;
         if let Some(string) = self.parsed().filter(|string| string.value().len() >= SHORTEST)

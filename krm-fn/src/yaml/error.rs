@@ -63,13 +63,13 @@ pub enum SyntaxErrorKind {
     /// Aliases expand past [`MAX_EXPANSION`] or [`MAX_EXPANDED_NODES`].
     #[error("aliases expand past the limit of {MAX_EXPANSION} times the input or {} million nodes", MAX_EXPANDED_NODES / 1_000_000)]
     AliasExpansion,
-    /// Any other fault, in words that hold nothing of the text.
+    /// Any other error. The message never quotes the input.
     #[error("{0}")]
     Malformed(String),
 }
 
 impl SyntaxErrorKind {
-    /// What to do about it.
+    /// How to fix it.
     pub fn fix(&self) -> &'static str {
         match self {
             Self::NotUtf8 => "save it as UTF-8 (Windows PowerShell's `>` writes UTF-16)",

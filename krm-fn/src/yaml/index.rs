@@ -1,4 +1,4 @@
-//! What a long list remembers of the searches on it: for each kind of search, its items by the hashes of their keys.
+//! The search indexes of a long list. Each maps the hashes of keys to the items that have them.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -16,7 +16,7 @@ pub(super) type KeyHash = u32;
 #[derive(Debug, Default)]
 pub(super) struct Indexes {
     by_kind: Mutex<HashMap<u64, Index>>,
-    /// Each item that was added or edited. An index catches up on its next search, which knows how to find the keys.
+    /// The items that were added or edited. An index reads their keys on its next search.
     changes: Vec<ItemId>,
 }
 
@@ -26,7 +26,7 @@ impl Clone for Indexes {
     }
 }
 
-/// Holds every key of every item, and may hold some that an item no longer has.
+/// Has every key of every item. It may also have outdated keys.
 #[derive(Clone, Debug, Default)]
 struct Index {
     entries: BTreeSet<(KeyHash, ItemId)>,

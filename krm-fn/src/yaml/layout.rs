@@ -7,15 +7,15 @@ use std::ops::Range;
 
 use super::lines::{self, Line};
 use super::source::Parsed;
-use super::tree::{Form, Marks};
+use super::tree::{Flags, Form};
 
 /// The values of a map or the items of a list, as they are written.
 fn values<'a>(collection: Parsed<'a>) -> impl Iterator<Item = Parsed<'a>> {
     let is_map = collection.form().is_map();
-    collection.children().filter(move |child| !is_map || child.is(Marks::MAP_VALUE))
+    collection.children().filter(move |child| !is_map || child.is(Flags::MAP_VALUE))
 }
 
-/// One entry of a block collection, with all that it owns.
+/// One entry of a block collection, with its comments.
 pub(super) struct BlockSlot<'a> {
     pub value: Parsed<'a>,
     /// Whole lines, except that the first entry may start after its parent's dash.
@@ -27,8 +27,10 @@ pub(super) fn block_slots(collection: Parsed<'_>) -> Vec<BlockSlot<'_>> {
     let column = lines::column(text, collection.start());
     let mut slots = Vec::with_capacity(super::NodeRef::from(collection).len());
     slots.extend(
-        values(collection)
-            .map(|value| BlockSlot { value, range: head(value).start..foot_end(text, value.end(), column) }),
+        values(collection).map(|value| BlockSlot {
+            value,
+            range: comments_before(value).start..entry_end(text, value.end(), column),
+        }),
     );
     slots
 }
@@ -60,7 +62,7 @@ pub(super) fn indicator_end(value: Parsed<'_>) -> Option<usize> {
 }
 
 /// The comment lines that a value in a block collection owns above its key or dash.
-pub(super) fn head(value: Parsed<'_>) -> Range<usize> {
+pub(super) fn comments_before(value: Parsed<'_>) -> Range<usize> {
     let text = value.source_text();
     let entry = entry_start(value);
     let line = lines::line_start(text, entry);
@@ -70,15 +72,15 @@ pub(super) fn head(value: Parsed<'_>) -> Range<usize> {
     let first = value.map_key().unwrap_or(value);
     let parent =
         first.index.checked_sub(1).map(|index| first.at(index)).filter(|before| before.form().is_block_collection());
-    // What stands above a document's first key is about the document.
-    if parent.is_some_and(|parent| parent.form() == Form::BlockMap && !parent.is(Marks::IN_BLOCK)) {
+    // Comments above a document's first key belong to the document.
+    if parent.is_some_and(|parent| parent.form() == Form::BlockMap && !parent.is(Flags::IN_BLOCK)) {
         return line..line;
     }
     let column = entry - line;
     comments_above(first, line, |indent| indent == column || parent.is_some() && indent > column)..line
 }
 
-/// Where the run of comment lines above `line` starts, as far as `owns` accepts their indentation.
+/// The start of the comment lines directly above `line` whose indentation `owns` accepts.
 pub(super) fn comments_above(node: Parsed<'_>, line: usize, owns: impl Fn(usize) -> bool) -> usize {
     let text = node.source_text();
     // A line of a multi-line string may look like a comment.
@@ -95,17 +97,17 @@ pub(super) fn comments_above(node: Parsed<'_>, line: usize, owns: impl Fn(usize)
     start
 }
 
-/// The lines after a value in a block collection that it owns, and none of its own entries does.
-pub(super) fn foot(value: Parsed<'_>) -> Range<usize> {
+/// The comment lines after a value in a block collection that belong to it rather than to one of its entries.
+pub(super) fn comments_after(value: Parsed<'_>) -> Range<usize> {
     let text = value.source_text();
-    let end_for = |start| foot_end(text, value.end(), lines::column(text, start));
+    let end_for = |start| entry_end(text, value.end(), lines::column(text, start));
     let start =
         if value.form().is_block_collection() { end_for(value.start()) } else { lines::next_line(text, value.end()) };
     if Line::at(text, start) == Line::Content { start..start } else { start..end_for(entry_start(value)).max(start) }
 }
 
 /// The end of the lines of an entry at `column` whose value ends at `value_end`.
-fn foot_end(text: &str, value_end: usize, column: usize) -> usize {
+fn entry_end(text: &str, value_end: usize, column: usize) -> usize {
     let mut end = lines::next_line(text, value_end);
     let mut line = end;
     while line < text.len() {
@@ -133,7 +135,7 @@ pub(super) fn line_comment(value: Parsed<'_>) -> Option<&str> {
         comment_at(at)
     };
     match value.form() {
-        _ if !value.is(Marks::IN_BLOCK) => None,
+        _ if !value.is(Flags::IN_BLOCK) => None,
         Form::BlockMap | Form::BlockList => after_indicator(),
         Form::Literal | Form::Folded => comment_at(lines::skip_word(text, value.start())).or_else(after_indicator),
         _ => comment_at(value.end()).or_else(after_indicator),
@@ -193,7 +195,7 @@ pub(super) fn flow_layout(collection: Parsed<'_>) -> FlowLayout<'_> {
 
 /// Whether a flow collection is written as JSON, judged by its first key or, in a whole document, its first value.
 pub(super) fn is_json(collection: Parsed<'_>) -> bool {
-    let is_document = !collection.is(Marks::IN_BLOCK);
+    let is_document = !collection.is(Flags::IN_BLOCK);
     let first = collection.subtree().find(|node| !node.form().is_collection());
     match collection.form() {
         Form::FlowMap | Form::FlowList if is_document => first.is_none_or(|first| {

@@ -6,19 +6,19 @@ use super::index::Indexes;
 use super::node::{Item, Node};
 use super::order::{ItemId, Order};
 use super::source::Parsed;
-use super::tree::WIDE;
+use super::tree::MAX_SCANNED;
 use super::view::NodeRef;
 
 #[derive(Clone, Default)]
 pub(super) struct List {
-    /// In order or, once there is a `long`, by id.
+    /// In list order, or indexed by id once `long` is set.
     items: Vec<Item>,
     pub origin: Option<Node>,
-    long: OnceLock<Box<Long>>,
+    long: OnceLock<Box<LongListState>>,
 }
 
 #[derive(Clone)]
-pub(super) struct Long {
+pub(super) struct LongListState {
     pub order: Order,
     pub indexes: Indexes,
 }
@@ -29,7 +29,7 @@ impl List {
     }
 
     /// An editable copy of a parsed list, or of the list behind an alias.
-    pub fn thaw(origin: Parsed<'_>) -> Self {
+    pub fn from_parsed(origin: Parsed<'_>) -> Self {
         let list = NodeRef::from(origin);
         let mut items = Vec::with_capacity(list.len());
         items.extend(list.items().filter_map(NodeRef::parsed).map(Item::parsed));
@@ -88,7 +88,7 @@ impl List {
         }
     }
 
-    /// The items in order. Anything may be done to them, so the indexes go.
+    /// The items in order. The caller may change them freely, so the indexes are dropped.
     pub fn items_mut(&mut self) -> &mut Vec<Item> {
         if let Some(long) = self.long.take() {
             self.items = long.order.ids().map(|id| self.by_id(id).clone()).collect();
@@ -96,13 +96,13 @@ impl List {
         &mut self.items
     }
 
-    /// `None` for a list that is quicker to scan and to shift.
-    pub fn long(&self) -> Option<&Long> {
-        let new = || Box::new(Long { order: Order::new(self.items.len()), indexes: Indexes::default() });
-        (self.items.len() > WIDE).then(|| &**self.long.get_or_init(new))
+    /// `None` for a short list, which is faster without indexes.
+    pub fn long(&self) -> Option<&LongListState> {
+        let new = || Box::new(LongListState { order: Order::new(self.items.len()), indexes: Indexes::default() });
+        (self.items.len() > MAX_SCANNED).then(|| &**self.long.get_or_init(new))
     }
 
-    fn long_mut(&mut self) -> Option<&mut Long> {
+    fn long_mut(&mut self) -> Option<&mut LongListState> {
         self.long()?;
         self.long.get_mut().map(|long| &mut **long)
     }

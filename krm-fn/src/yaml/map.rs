@@ -1,4 +1,4 @@
-//! A map that has been edited. It keeps entries that no longer count, since they are still part of the text.
+//! An edited map. It keeps overridden and removed entries, because the writer needs them.
 
 use std::hash::BuildHasher;
 
@@ -7,19 +7,19 @@ use hashbrown::HashTable;
 
 use super::node::Node;
 use super::source::Parsed;
-use super::tree::{Marks, WIDE, offset};
+use super::tree::{Flags, MAX_SCANNED, offset};
 use super::view::NodeRef;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Own,
-    /// Brought in by a `<<`, and written only if that `<<` cannot be.
+    /// Inherited through `<<`. Written out only if the `<<` cannot be kept.
     Inherited,
     /// A `<<` entry.
     Merge,
     /// Overridden by a later entry with the same key.
     Shadowed,
-    /// Kept in place, so that the positions of the others hold.
+    /// Stays in the vector, so that the other entries keep their indexes.
     Removed,
 }
 
@@ -31,7 +31,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn counts(&self) -> bool {
+    pub fn is_effective(&self) -> bool {
         matches!(self.role, Role::Own | Role::Inherited)
     }
 
@@ -45,7 +45,7 @@ pub(super) struct Map {
     pub entries: Vec<Entry>,
     pub origin: Option<Node>,
     length: u32,
-    /// The position of each key, in a wide map.
+    /// The index of each key, for a large map.
     positions: Option<Box<Positions>>,
 }
 
@@ -76,7 +76,7 @@ impl Positions {
 
 impl Map {
     /// An editable copy of a parsed map, or of the map behind an alias.
-    pub fn thaw(origin: Parsed<'_>) -> Self {
+    pub fn from_parsed(origin: Parsed<'_>) -> Self {
         let parsed = origin.resolved();
         let entry =
             |key: Parsed<'_>, role| Entry { key: Node::parsed(key), value: Node::parsed(key.map_value()), role };
@@ -86,22 +86,22 @@ impl Map {
             None => entries.extend(written().map(|key| entry(key, Role::Own))),
             Some(table) => {
                 let own: Vec<_> = written().map(|key| key.index).collect();
-                let mut counting = table.in_order.iter().map(|&distance| offset(parsed.index, distance)).peekable();
+                let mut effective = table.in_order.iter().map(|&distance| offset(parsed.index, distance)).peekable();
                 for key in written() {
-                    if key.is(Marks::MERGE_KEY) {
+                    if key.is(Flags::MERGE_KEY) {
                         entries.push(entry(key, Role::Merge));
-                        let inherited = std::iter::from_fn(|| counting.next_if(|key| own.binary_search(key).is_err()));
+                        let inherited = std::iter::from_fn(|| effective.next_if(|key| own.binary_search(key).is_err()));
                         entries.extend(inherited.map(|key| entry(parsed.at(key), Role::Inherited)));
                     } else {
-                        let counts = counting.next_if_eq(&key.index).is_some();
+                        let counts = effective.next_if_eq(&key.index).is_some();
                         entries.push(entry(key, if counts { Role::Own } else { Role::Shadowed }));
                     }
                 }
             }
         }
-        let length = entries.iter().filter(|entry| entry.counts()).count() as u32;
+        let length = entries.iter().filter(|entry| entry.is_effective()).count() as u32;
         let mut map = Self { entries, origin: Some(Node::parsed(origin)), length, positions: None };
-        map.index_if_wide();
+        map.index_if_large();
         map
     }
 
@@ -112,7 +112,7 @@ impl Map {
     pub fn position(&self, name: &str) -> Option<usize> {
         match &self.positions {
             Some(positions) => positions.find(name, &self.entries),
-            None => self.entries.iter().position(|entry| entry.counts() && entry.name() == name),
+            None => self.entries.iter().position(|entry| entry.is_effective() && entry.name() == name),
         }
     }
 
@@ -120,7 +120,7 @@ impl Map {
         self.position(name).map(|position| &self.entries[position].value)
     }
 
-    /// The value, if it can be changed where it stands.
+    /// The value, unless it is inherited through `<<`.
     pub fn get_own_mut(&mut self, name: &str) -> Option<&mut Node> {
         let position = self.position(name)?;
         Some(&mut self.entries[position]).filter(|entry| entry.role == Role::Own).map(|entry| &mut entry.value)
@@ -134,14 +134,14 @@ impl Map {
             None => {}
         }
         // Most maps are small and gain a key or two, so doubling would mostly be waste.
-        if self.entries.len() < WIDE {
+        if self.entries.len() < MAX_SCANNED {
             self.entries.reserve_exact(1);
         }
         self.entries.push(Entry { key: name.into(), value, role: Role::Own });
         self.length += 1;
         match &mut self.positions {
             Some(positions) => positions.add(self.entries.len() - 1, &self.entries),
-            None => self.index_if_wide(),
+            None => self.index_if_large(),
         }
     }
 
@@ -150,7 +150,7 @@ impl Map {
         let mut entries: Vec<_> = fields.map(|(key, value)| Entry { key, value, role: Role::Own }).collect();
         entries.shrink_to_fit();
         let mut map = Self { length: entries.len() as u32, entries, origin: None, positions: None };
-        map.index_if_wide();
+        map.index_if_large();
         map
     }
 
@@ -171,11 +171,11 @@ impl Map {
         maps.flat_map(|map| NodeRef::from(merged.at(map)).fields()).any(|(name, _)| self.get(name).is_none())
     }
 
-    fn index_if_wide(&mut self) {
-        if self.entries.len() > WIDE {
+    fn index_if_large(&mut self) {
+        if self.entries.len() > MAX_SCANNED {
             let mut positions = Positions { table: HashTable::with_capacity(self.len()), ..Positions::default() };
-            let counting = (0..self.entries.len()).filter(|&position| self.entries[position].counts());
-            counting.for_each(|position| positions.add(position, &self.entries));
+            let effective = (0..self.entries.len()).filter(|&position| self.entries[position].is_effective());
+            effective.for_each(|position| positions.add(position, &self.entries));
             self.positions = Some(Box::new(positions));
         }
     }

@@ -38,6 +38,7 @@ mod quote;
 mod read;
 mod scalar;
 mod search;
+mod serialize;
 mod source;
 mod span;
 mod stream;

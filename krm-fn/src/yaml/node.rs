@@ -1,4 +1,4 @@
-//! An owned value: a place in a parsed text, or something made or edited since.
+//! An owned value: a node of a parsed text, or one that was created or edited.
 
 use std::sync::{Arc, OnceLock};
 
@@ -19,17 +19,17 @@ pub(super) enum Repr {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spelling {
+pub(super) enum ScalarType {
     /// A string, quoted only where it must be.
-    Text,
+    String,
     /// A null, boolean or number.
-    Token,
+    Literal,
 }
 
 #[derive(Clone)]
 pub(super) struct Scalar {
     pub text: Box<str>,
-    pub spelling: Spelling,
+    pub scalar_type: ScalarType,
     pub origin: Option<Node>,
 }
 
@@ -46,7 +46,7 @@ pub(super) struct Embedded {
 pub struct Item {
     /// The item's value.
     pub value: Node,
-    /// The value that stood here in the text.
+    /// The parsed value that this item had, whose comments it keeps.
     pub(super) slot: Option<Node>,
 }
 
@@ -65,7 +65,7 @@ impl Item {
 impl Node {
     /// `null`.
     pub fn null() -> Self {
-        Self::scalar("null", Spelling::Token)
+        Self::scalar("null", ScalarType::Literal)
     }
 
     /// An empty map.
@@ -88,7 +88,8 @@ impl Node {
         Self(Repr::List(Arc::new(List::new(values.into_iter().map(Into::into).collect()))))
     }
 
-    /// Whether both are one node in memory. Unlike `==` this costs nothing, and an edit that changed nothing keeps it.
+    /// Whether both are the same node in memory. This is much cheaper than `==`, and stays true after an edit that
+    /// changed nothing.
     pub fn is(&self, other: &Self) -> bool {
         match (&self.0, &other.0) {
             (Repr::Parsed(..), Repr::Parsed(..)) => self.as_parsed() == other.as_parsed(),
@@ -100,8 +101,8 @@ impl Node {
         }
     }
 
-    fn scalar(text: impl Into<Box<str>>, spelling: Spelling) -> Self {
-        Self(Repr::Scalar(Arc::new(Scalar { text: text.into(), spelling, origin: None })))
+    pub(super) fn scalar(text: impl Into<Box<str>>, scalar_type: ScalarType) -> Self {
+        Self(Repr::Scalar(Arc::new(Scalar { text: text.into(), scalar_type, origin: None })))
     }
 
     pub(super) fn parsed(parsed: Parsed<'_>) -> Self {
@@ -131,24 +132,24 @@ impl Node {
 /// A string, which stays a string: `"yes"` and `"1.10"` are written in quotes.
 impl From<&str> for Node {
     fn from(text: &str) -> Self {
-        Self::scalar(text, Spelling::Text)
+        Self::scalar(text, ScalarType::String)
     }
 }
 
 impl From<String> for Node {
     fn from(text: String) -> Self {
-        Self::scalar(text, Spelling::Text)
+        Self::scalar(text, ScalarType::String)
     }
 }
 
 impl From<bool> for Node {
     fn from(value: bool) -> Self {
-        Self::scalar(value.to_string(), Spelling::Token)
+        Self::scalar(value.to_string(), ScalarType::Literal)
     }
 }
 
 impl From<i64> for Node {
     fn from(value: i64) -> Self {
-        Self::scalar(value.to_string(), Spelling::Token)
+        Self::scalar(value.to_string(), ScalarType::Literal)
     }
 }

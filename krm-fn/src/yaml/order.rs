@@ -1,16 +1,16 @@
-//! The order of a long list, kept in blocks so that an item can come or go anywhere without moving all the others.
+//! The order of a long list. It is kept in blocks, so that an insertion or removal moves only a few items.
 
 /// A block is split once it is twice this long.
 const BLOCK_LENGTH: usize = 256;
 
-/// An item's number, in the order of arrival. Unlike its position, it never changes.
+/// Identifies an item. Unlike its position, it never changes.
 pub(super) type ItemId = u32;
 
 #[derive(Clone)]
 pub(super) struct Order {
-    /// At least one.
+    /// Never empty.
     blocks: Vec<Block>,
-    /// For each item that there has ever been, the block in which to look for it.
+    /// The index of each item's block, by item id.
     block_of: Vec<u32>,
 }
 

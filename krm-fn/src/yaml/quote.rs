@@ -1,4 +1,4 @@
-//! How to spell a string so that YAML 1.1, YAML 1.2 and JSON readers all get it back.
+//! Quotes strings so that YAML 1.1, YAML 1.2 and JSON readers all read the same value.
 
 use std::fmt::Write;
 
@@ -18,9 +18,9 @@ pub(super) fn fits_block(text: &str) -> bool {
     !text.trim_ascii().is_empty() && !text.chars().any(|c| needs_escape(c) && c != '\n' && c != '\t')
 }
 
-/// Whether the text, unquoted in a block collection, is this string to every reader.
+/// Whether every reader reads the text as this string when it is unquoted in a block collection.
 pub(super) fn can_be_plain(text: &str) -> bool {
-    // Most strings are one word, which only its meaning can rule out.
+    // Fast path: a single word needs quotes only if it would be read as another type.
     let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/');
     if text.starts_with(|first: char| first.is_ascii_alphabetic()) && text.bytes().all(is_in_word) {
         return kind_of_plain(text) == Kind::String;
@@ -50,7 +50,7 @@ pub(super) fn stays_plain_in_flow(text: &str) -> bool {
     !text.contains([',', '[', ']', '{', '}', '?']) && !text.starts_with(':') && text != "-"
 }
 
-/// A string to Kubernetes that other readers give a type: `12:30`, `1e999`, `=`.
+/// Whether Kubernetes reads the text as a string but other readers do not: `12:30`, `1e999`, `=`.
 fn is_typed_elsewhere(text: &str) -> bool {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
@@ -102,7 +102,7 @@ pub(super) fn single_quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''"))
 }
 
-/// Whether a number is spelt as JSON allows.
+/// Whether a number is written as JSON allows.
 pub(super) fn is_json_number(text: &str) -> bool {
     let unsigned = text.strip_prefix('-').unwrap_or(text);
     let mantissa = unsigned.split(['e', 'E']).next().unwrap_or(unsigned);

@@ -58,7 +58,7 @@ pub(super) fn boolean(text: &str) -> Option<bool> {
     }
 }
 
-/// The number in the one spelling that all equal numbers share: `0x10`, `16.0` and `1.6e1` are `16`.
+/// The canonical form of a number: `0x10`, `16.0` and `1.6e1` all give `16`.
 pub(super) fn number(text: &str) -> Option<Cow<'_, str>> {
     if !text.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '+' | '-' | '.')) {
         return None;

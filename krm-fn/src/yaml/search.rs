@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::quality::FixedState;
 
 use super::index::{Indexes, KeyHash};
-use super::list::{List, Long};
+use super::list::{List, LongListState};
 use super::node::{Node, Repr};
 use super::order::ItemId;
 use super::source::Parsed;
@@ -91,7 +91,7 @@ fn hash(value: impl Hash) -> u64 {
 enum LongList<'a> {
     /// Its items' ids are their positions.
     Parsed(Parsed<'a>, &'a Table),
-    Edited(&'a List, &'a Long),
+    Edited(&'a List, &'a LongListState),
 }
 
 impl<'a> LongList<'a> {

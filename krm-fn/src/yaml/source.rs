@@ -5,14 +5,14 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::error::SyntaxError;
-use super::tree::{Form, Marks, Properties, Raw, Tree, offset};
+use super::tree::{Flags, Form, PackedNode, Properties, Tree, offset};
 use super::{lines, read};
 
 pub(super) struct Source {
     pub text: String,
     pub tree: Tree,
     line_starts: OnceLock<Vec<u32>>,
-    /// By node, the long strings that were parsed for an edit which then changed nothing.
+    /// Cached documents of long strings, by node index.
     pub documents: Mutex<BTreeMap<usize, Arc<Source>>>,
 }
 
@@ -60,22 +60,22 @@ impl<'a> Parsed<'a> {
     }
 
     #[inline]
-    fn raw(self) -> &'a Raw {
+    fn packed(self) -> &'a PackedNode {
         &self.tree().nodes[self.index]
     }
 
     #[inline]
     pub fn form(self) -> Form {
-        self.raw().form
+        self.packed().form
     }
 
     #[inline]
-    pub fn is(self, marks: Marks) -> bool {
-        self.raw().marks.contains(marks)
+    pub fn is(self, flags: Flags) -> bool {
+        self.packed().flags.contains(flags)
     }
 
     pub fn start(self) -> usize {
-        self.raw().start as usize
+        self.packed().start as usize
     }
 
     pub fn end(self) -> usize {
@@ -125,7 +125,7 @@ impl<'a> Parsed<'a> {
 
     /// The key of this value.
     pub fn map_key(self) -> Option<Self> {
-        self.is(Marks::MAP_VALUE).then(|| self.at(self.index - 1))
+        self.is(Flags::MAP_VALUE).then(|| self.at(self.index - 1))
     }
 
     /// The value under `name` in this map.
@@ -146,7 +146,7 @@ impl<'a> Parsed<'a> {
     }
 
     fn properties(self) -> Option<&'a Properties> {
-        self.is(Marks::PROPERTIES).then(|| self.tree().properties.get(&self.index)).flatten()
+        self.is(Flags::PROPERTIES).then(|| self.tree().properties.get(&self.index)).flatten()
     }
 
     pub fn anchor(self) -> Option<&'a str> {

@@ -8,7 +8,7 @@ use super::source::Parsed;
 use super::tree::offset;
 use super::{NodeRef, lines};
 
-/// The place of a value in the text that it was read from.
+/// The location of a value in the text that it was read from.
 #[derive(Clone, Copy)]
 pub struct Span<'a>(Parsed<'a>);
 

@@ -1,4 +1,4 @@
-//! What parsing yields: one flat array of spans over the text, in document order.
+//! The result of parsing: a flat array of spans over the text, in document order.
 
 use std::ops::Range;
 
@@ -7,12 +7,12 @@ use foldhash::{HashMap, HashSet};
 use super::index::Indexes;
 
 /// A map or list with more entries than this is searched through a table.
-pub(super) const WIDE: usize = 32;
+pub(super) const MAX_SCANNED: usize = 32;
 
 /// How a node is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {
-    /// The nothing after `key:`.
+    /// The missing value after `key:`.
     Omitted,
     Plain,
     SingleQuoted,
@@ -52,13 +52,13 @@ impl Form {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(super) struct Marks: u8 {
-        /// The scalar's value is not a slice of the text; its link is its place in [`Tree::decoded`].
+    pub(super) struct Flags: u8 {
+        /// The scalar's value is not a slice of the text. Its link is an index into [`Tree::decoded`].
         const DECODED = 1;
         /// The node is in [`Tree::properties`].
         const PROPERTIES = 1 << 1;
         /// The node is, or holds, an anchor or an alias.
-        const LINKED = 1 << 2;
+        const HAS_ANCHOR_OR_ALIAS = 1 << 2;
         /// The collection is in [`Tree::tables`].
         const TABLE = 1 << 3;
         /// The node before this one is its key.
@@ -73,23 +73,23 @@ bitflags::bitflags! {
 /// One node. The span leaves out its anchor and tag, and any comment after it.
 #[derive(Clone, Copy, Debug)]
 #[repr(Rust, packed(2))]
-pub(super) struct Raw {
+pub(super) struct PackedNode {
     pub start: u32,
-    /// By [`Measure`]. Each is [`LARGE`] or its value.
-    measures: [u16; 2],
+    /// Indexed by [`PackedField`]. Each is the value or [`OVERFLOW`].
+    fields: [u16; 2],
     pub form: Form,
-    pub marks: Marks,
+    pub flags: Flags,
 }
 
-/// A number of a node that is nearly always small. The array is most of a run's memory, so it has room only for that.
+/// A field of a node that is stored in 16 bits where it fits, because the nodes are most of a run's memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Measure {
+enum PackedField {
     Length,
     Link,
 }
 
-/// The measure is in [`Tree::large`].
-const LARGE: u16 = u16::MAX;
+/// Marks a field whose value is in [`Tree::overflow`].
+const OVERFLOW: u16 = u16::MAX;
 
 #[derive(Debug)]
 pub(super) struct Decoded {
@@ -107,8 +107,8 @@ pub(super) struct Properties {
     pub question_mark: Option<usize>,
 }
 
-/// The items of a wide list, or the keys that count in a map that is wide, repeats a key or uses `<<`, as distances
-/// from the collection.
+/// The items of a long list, or the effective keys of a map that is large, repeats a key or uses `<<`. Each is an
+/// offset from the collection's own index.
 #[derive(Debug, Default)]
 pub(super) struct Table {
     pub in_order: Vec<i32>,
@@ -136,8 +136,8 @@ pub(super) struct DocumentSpan {
 
 #[derive(Debug, Default)]
 pub(super) struct Tree {
-    pub nodes: Vec<Raw>,
-    large: HashMap<(usize, Measure), usize>,
+    pub nodes: Vec<PackedNode>,
+    overflow: HashMap<(usize, PackedField), usize>,
     pub decoded: Vec<Decoded>,
     pub properties: HashMap<usize, Properties>,
     pub tables: HashMap<usize, Table>,
@@ -150,75 +150,75 @@ impl Tree {
     }
 
     #[inline]
-    pub fn push(&mut self, range: Range<usize>, form: Form, marks: Marks) {
-        let length = self.shortened(self.nodes.len(), Measure::Length, range.len());
-        self.nodes.push(Raw { start: range.start as u32, measures: [length, 0], form, marks });
+    pub fn push(&mut self, range: Range<usize>, form: Form, flags: Flags) {
+        let length = self.pack(self.nodes.len(), PackedField::Length, range.len());
+        self.nodes.push(PackedNode { start: range.start as u32, fields: [length, 0], form, flags });
     }
 
-    /// Adds the nodes of another tree of the same text, but for its first `skip`.
+    /// Appends the nodes of another tree of the same text, except for the first `skip`.
     pub fn append(&mut self, mut other: Self, skip: usize) {
         let (first, decoded_before) = (self.nodes.len(), self.decoded.len());
         let moved = |index: usize| Some(first + index.checked_sub(skip)?);
         self.nodes.reserve_exact(other.nodes.len());
         self.nodes.extend_from_slice(&other.nodes[skip..]);
-        self.large
-            .extend(other.large.into_iter().filter_map(|((index, of), value)| Some(((moved(index)?, of), value))));
+        self.overflow
+            .extend(other.overflow.into_iter().filter_map(|((index, of), value)| Some(((moved(index)?, of), value))));
         self.properties.extend(other.properties.into_iter().filter_map(|(index, value)| Some((moved(index)?, value))));
         self.tables.extend(other.tables.into_iter().filter_map(|(index, table)| Some((moved(index)?, table))));
         self.decoded.append(&mut other.decoded);
         for index in first..self.nodes.len() {
-            if self.nodes[index].marks.contains(Marks::DECODED) {
+            if self.nodes[index].flags.contains(Flags::DECODED) {
                 self.set_link(index, self.link(index) + decoded_before);
             }
         }
     }
 
     #[inline]
-    fn measure(&self, index: usize, measure: Measure) -> usize {
-        match self.nodes[index].measures[measure as usize] {
-            LARGE => self.large_measure(index, measure),
+    fn field(&self, index: usize, field: PackedField) -> usize {
+        match self.nodes[index].fields[field as usize] {
+            OVERFLOW => self.overflowed_field(index, field),
             small => usize::from(small),
         }
     }
 
     #[cold]
-    fn large_measure(&self, index: usize, measure: Measure) -> usize {
-        self.large[&(index, measure)]
+    fn overflowed_field(&self, index: usize, field: PackedField) -> usize {
+        self.overflow[&(index, field)]
     }
 
     #[inline]
-    fn shortened(&mut self, index: usize, measure: Measure, value: usize) -> u16 {
-        if value < usize::from(LARGE) { value as u16 } else { self.keep_large(index, measure, value) }
+    fn pack(&mut self, index: usize, field: PackedField, value: usize) -> u16 {
+        if value < usize::from(OVERFLOW) { value as u16 } else { self.store_overflow(index, field, value) }
     }
 
     #[cold]
-    fn keep_large(&mut self, index: usize, measure: Measure, value: usize) -> u16 {
-        self.large.insert((index, measure), value);
-        LARGE
+    fn store_overflow(&mut self, index: usize, field: PackedField, value: usize) -> u16 {
+        self.overflow.insert((index, field), value);
+        OVERFLOW
     }
 
     /// A node's bytes in the text.
     #[inline]
     pub fn range(&self, index: usize) -> Range<usize> {
         let start = self.nodes[index].start as usize;
-        start..start + self.measure(index, Measure::Length)
+        start..start + self.field(index, PackedField::Length)
     }
 
     #[inline]
     pub fn set_end(&mut self, index: usize, end: usize) {
         let length = end.saturating_sub(self.nodes[index].start as usize);
-        self.nodes[index].measures[Measure::Length as usize] = self.shortened(index, Measure::Length, length);
+        self.nodes[index].fields[PackedField::Length as usize] = self.pack(index, PackedField::Length, length);
     }
 
     /// For a collection, how many nodes it holds at any depth. For an alias, how far back its anchor is.
     #[inline]
     pub fn link(&self, index: usize) -> usize {
-        self.measure(index, Measure::Link)
+        self.field(index, PackedField::Link)
     }
 
     #[inline]
     pub fn set_link(&mut self, index: usize, link: usize) {
-        self.nodes[index].measures[Measure::Link as usize] = self.shortened(index, Measure::Link, link);
+        self.nodes[index].fields[PackedField::Link as usize] = self.pack(index, PackedField::Link, link);
     }
 
     /// The index after this node and all that it holds.
@@ -237,11 +237,11 @@ impl Tree {
     #[inline]
     pub fn value<'a>(&'a self, text: &'a str, index: usize) -> &'a str {
         let index = self.resolve(index);
-        let raw = &self.nodes[index];
-        match raw.form {
-            _ if raw.marks.contains(Marks::DECODED) => &self.decoded[self.link(index)].value,
+        let packed = &self.nodes[index];
+        match packed.form {
+            _ if packed.flags.contains(Flags::DECODED) => &self.decoded[self.link(index)].value,
             Form::Plain => &text[self.range(index)],
-            Form::SingleQuoted | Form::DoubleQuoted => &text[raw.start as usize + 1..self.range(index).end - 1],
+            Form::SingleQuoted | Form::DoubleQuoted => &text[packed.start as usize + 1..self.range(index).end - 1],
             _ => "",
         }
     }
@@ -249,9 +249,9 @@ impl Tree {
     /// Whether a scalar's value is `name`. Most keys differ in length, which spares reading the text.
     #[inline]
     pub fn has_value(&self, text: &str, index: usize, name: &str) -> bool {
-        let raw = &self.nodes[index];
-        let is_its_span = raw.form == Form::Plain && !raw.marks.contains(Marks::DECODED);
-        (!is_its_span || self.measure(index, Measure::Length) == name.len()) && self.value(text, index) == name
+        let packed = &self.nodes[index];
+        let is_source_slice = packed.form == Form::Plain && !packed.flags.contains(Flags::DECODED);
+        (!is_source_slice || self.field(index, PackedField::Length) == name.len()) && self.value(text, index) == name
     }
 
     /// A list's items, or a map's keys and values in turn, as they are written.
@@ -262,7 +262,7 @@ impl Tree {
     }
 
     pub fn table(&self, map: usize) -> Option<&Table> {
-        self.nodes[map].marks.contains(Marks::TABLE).then(|| self.tables.get(&map)).flatten()
+        self.nodes[map].flags.contains(Flags::TABLE).then(|| self.tables.get(&map)).flatten()
     }
 
     /// The maps that this value of a `<<` brings in, or `None` if it is something else.
@@ -281,19 +281,19 @@ impl Tree {
         let table = if self.nodes[collection].form.is_list() {
             Table { in_order: distances(&self.children(collection).collect::<Vec<_>>()), ..Table::default() }
         } else {
-            let mut keys = self.choose_keys(text, collection);
+            let mut keys = self.find_effective_keys(text, collection);
             let in_order = distances(&keys);
             keys.sort_unstable_by_key(|&key| self.value(text, key));
             Table { in_order, by_name: distances(&keys), ..Table::default() }
         };
         self.tables.insert(collection, table);
-        self.nodes[collection].marks |= Marks::TABLE;
+        self.nodes[collection].flags |= Flags::TABLE;
     }
 
-    /// Works out which keys count: the last of a repeated key, and a merged key that nothing overrides.
-    fn choose_keys(&self, text: &str, map: usize) -> Vec<usize> {
+    /// Finds the keys that readers see: the last of a repeated key, and each merged key that is not overridden.
+    fn find_effective_keys(&self, text: &str, map: usize) -> Vec<usize> {
         let written: Vec<_> = self.children(map).step_by(2).collect();
-        let is_merge = |key: usize| self.nodes[key].marks.contains(Marks::MERGE_KEY);
+        let is_merge = |key: usize| self.nodes[key].flags.contains(Flags::MERGE_KEY);
         let last: HashMap<_, _> =
             written.iter().filter(|&&key| !is_merge(key)).map(|&key| (self.value(text, key), key)).collect();
         let mut inherited = HashSet::default();
@@ -304,7 +304,7 @@ impl Tree {
                 continue;
             }
             for merged in self.merged_maps(key + 1).unwrap_or_default() {
-                keys.extend(self.keys_that_count(merged).into_iter().filter(|&key| {
+                keys.extend(self.effective_keys(merged).into_iter().filter(|&key| {
                     let name = self.value(text, key);
                     !last.contains_key(name) && inherited.insert(name)
                 }));
@@ -313,7 +313,7 @@ impl Tree {
         keys
     }
 
-    fn keys_that_count(&self, map: usize) -> Vec<usize> {
+    fn effective_keys(&self, map: usize) -> Vec<usize> {
         match self.table(map) {
             Some(table) => table.in_order.iter().map(|&distance| offset(map, distance)).collect(),
             None => self.children(map).step_by(2).collect(),

@@ -5,21 +5,21 @@ use std::slice;
 
 use super::list::List;
 use super::map::Entry;
-use super::node::{Node, Repr, Spelling};
+use super::node::{Node, Repr, ScalarType};
 use super::quote;
 use super::scalar::{self, Kind};
 use super::source::Parsed;
 use super::span::Span;
-use super::tree::{Form, Marks, Table, offset};
+use super::tree::{Flags, Form, Table, offset};
 
-/// A borrowed value. Asking a value for what its kind does not have gives `None` or nothing, never a panic.
+/// A borrowed value. An accessor that does not fit the value's kind returns `None` or an empty result.
 #[derive(Clone, Copy)]
 pub struct NodeRef<'a>(pub(super) View<'a>);
 
 #[derive(Clone, Copy)]
 pub(super) enum View<'a> {
     Parsed(Parsed<'a>),
-    /// Never a [`Repr::Parsed`].
+    /// Never holds a [`Repr::Parsed`].
     Edited(&'a Node),
 }
 
@@ -69,7 +69,7 @@ impl<'a> NodeRef<'a> {
             View::Parsed(parsed) => kind_of(parsed.resolved()),
             View::Edited(Node(Repr::Map(_))) => Kind::Map,
             View::Edited(Node(Repr::List(_))) => Kind::List,
-            View::Edited(Node(Repr::Scalar(scalar))) if scalar.spelling == Spelling::Token => {
+            View::Edited(Node(Repr::Scalar(scalar))) if scalar.scalar_type == ScalarType::Literal => {
                 scalar::kind_of_plain(&scalar.text)
             }
             View::Edited(_) => Kind::String,
@@ -128,7 +128,7 @@ impl<'a> NodeRef<'a> {
         scalar::boolean(self.text()).filter(|_| self.kind() == Kind::Bool)
     }
 
-    /// A number in decimal, spelt alike for all equal numbers and with every digit of an integer.
+    /// A number in canonical decimal form, with every digit of an integer.
     pub fn as_number(self) -> Option<Cow<'a, str>> {
         scalar::number(self.text()).filter(|_| self.kind() == Kind::Number)
     }
@@ -155,7 +155,7 @@ impl<'a> NodeRef<'a> {
         }
     }
 
-    /// The value at the end of a run of keys.
+    /// The value at a path of keys.
     pub fn get_path(self, keys: &[impl AsRef<str>]) -> Option<Self> {
         keys.iter().try_fold(self, |node, key| node.get(key.as_ref()))
     }
@@ -224,8 +224,8 @@ impl<'a> NodeRef<'a> {
     /// The first key of this map that a later one repeats. Reading sees only the last of them.
     pub fn repeated_key(self) -> Option<Self> {
         let map = self.parsed()?.resolved();
-        let mut keys = Some(map).filter(|map| map.form().is_map() && map.is(Marks::TABLE))?.children().step_by(2);
-        keys.find(|key| !key.is(Marks::MERGE_KEY) && map.get(key.value()) != Some(key.map_value())).map(Self::from)
+        let mut keys = Some(map).filter(|map| map.form().is_map() && map.is(Flags::TABLE))?.children().step_by(2);
+        keys.find(|key| !key.is(Flags::MERGE_KEY) && map.get(key.value()) != Some(key.map_value())).map(Self::from)
     }
 
     pub(super) fn table(self) -> Option<(Parsed<'a>, &'a Table)> {
@@ -301,7 +301,7 @@ impl<'a> Fields<'a> {
                 Some((key.into(), key.map_value().into()))
             }
             FieldSource::Edited(entries) => {
-                entries.find(|entry| entry.counts()).map(|entry| (entry.key.view(), entry.value.view()))
+                entries.find(|entry| entry.is_effective()).map(|entry| (entry.key.view(), entry.value.view()))
             }
         }
     }

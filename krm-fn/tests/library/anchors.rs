@@ -3,7 +3,7 @@
 use crate::support::*;
 
 #[test]
-fn an_alias_stays_while_its_anchor_holds() {
+fn an_alias_stays_while_its_anchor_is_unchanged() {
     check(&[
         ("a: &x {k: 1}\nb: *x\n", |n| set(n, "c", 2), "a: &x {k: 1}\nb: *x\nc: 2\n"),
         ("a: &x\n  k: 1\nb: *x\nc: *x\n", |n| set(n, "b/k", 2), "a: &x\n  k: 1\nb:\n  k: 2\nc: *x\n"),

@@ -17,6 +17,7 @@ mod resource_lists;
 mod resources;
 mod runner;
 mod scalars;
+mod serialize;
 mod support;
 mod syntax_errors;
 mod values;

@@ -49,7 +49,7 @@ pub fn an_edit_moves_no_other_line(dice: &mut Dice<'_>) {
     // An alias is written out when its anchor changes.
     let may_expand = |line: &str| sample.text.contains('*') && line.contains(['*', '{', '[', ',', ']', '}']);
     let takes_dash = |index: usize| index > 0 && before[index - 1].contains("<<");
-    // What would become a part of a new block scalar is moved out of its reach.
+    // A line that would become part of a new block scalar is moved left.
     let may_be_in_reach = |line: &str| line.is_empty() || line.starts_with(' ') && line.trim().starts_with('#');
     let has_new_block_scalar = after.iter().any(|line| line.contains(['|', '>']) && !before.contains(line));
     let mut rest = after.iter();
@@ -97,7 +97,7 @@ fn lines_that_may_change(sample: &Sample, lines: &[String], touched: &Touched) -
     }
 }
 
-/// Places for a string: in block and flow collections, in JSON, and before lines that a block scalar could take in.
+/// Contexts for a string: block and flow collections, JSON, and before lines that could join a block scalar.
 const PLACES: &[&str] = &[
     "a: 1\n",
     "a: 1 # note\n\n     # deep\nb: 2",
@@ -136,7 +136,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn a_text_is_read_as_its_author_meant(bytes in bytes()) {
+    fn a_text_is_read_as_the_data_it_was_made_from(bytes in bytes()) {
         reading_is_right(&mut Dice(&bytes));
     }
 

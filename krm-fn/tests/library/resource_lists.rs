@@ -50,7 +50,7 @@ fn an_input_of_the_wrong_shape_is_refused() {
 }
 
 #[test]
-fn resources_go_back_to_their_places() {
+fn resources_are_written_where_they_were_read() {
     check(&[
         (
             WRAPPED,
@@ -120,7 +120,7 @@ fn a_result_names_its_resource_and_follows_earlier_results() {
 }
 
 #[test]
-fn the_host_is_told_by_its_annotations() {
+fn the_host_is_detected_from_its_annotations() {
     for (annotation, host) in [
         ("kustomize.config.k8s.io/id", Host::Kustomize),
         ("internal.config.kubernetes.io/package-path", Host::KptRender),

@@ -1,4 +1,4 @@
-//! How scalars are spelt, block scalars, and documents inside strings.
+//! Quoting of scalars, block scalars, and documents inside strings.
 
 use krm_fn::yaml::{Node, NotADocument};
 
@@ -48,7 +48,7 @@ fn lines_are_written_as_a_block() {
 }
 
 #[test]
-fn a_block_takes_in_nothing_that_follows_it() {
+fn the_lines_after_a_block_do_not_become_part_of_it() {
     check(&[
         ("a: 1\n    # deep\nb: 2\n", |n| set(n, "a", "x\n"), "a: |\n  x\n# deep\nb: 2\n"),
         ("a: 1\n     \nb: 2\n", |n| set(n, "a", "x\n"), "a: |\n  x\n\nb: 2\n"),

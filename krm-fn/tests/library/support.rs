@@ -1,4 +1,4 @@
-//! Short words for edits, and the check that the tables share.
+//! Helpers for edits, and the check that the table-driven tests share.
 
 use krm_fn::yaml::{Node, Stream};
 

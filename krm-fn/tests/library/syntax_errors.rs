@@ -1,4 +1,4 @@
-//! A text that cannot be read gets its cause and its place, and is never quoted.
+//! A syntax error has a cause and a position, and never quotes the text.
 
 use krm_fn::yaml::SyntaxErrorKind::*;
 use krm_fn::yaml::{Node, Stream};
@@ -40,7 +40,7 @@ fn other_encodings_are_refused() {
 }
 
 #[test]
-fn a_message_gives_the_place_in_characters() {
+fn a_message_counts_columns_in_characters() {
     let error = Node::parse("é: ü: x\n").unwrap_err().to_string();
     assert!(error.starts_with("line 1, column 5: a `:` stands inside a value"), "{error}");
 }

@@ -1,4 +1,4 @@
-//! Reading values: types, equality and places.
+//! Reading values: types, equality and spans.
 
 use std::collections::HashSet;
 

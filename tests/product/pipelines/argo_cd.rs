@@ -38,7 +38,7 @@ fn generate(sandbox: &Sandbox, folder: &str) -> Outcome {
 
 #[test]
 #[ignore = "needs kustomize"]
-fn the_page_holds() {
+fn the_manuals_commands_work() {
     let sandbox = replay("docs/argo-cd.md");
     assert_mentions(&generate(&sandbox, KUSTOMIZATION).succeeded().stdout, &["replicas: 3"]);
 }

@@ -21,7 +21,7 @@ fn the_image_is_under_ten_megabytes() {
 
 #[test]
 #[ignore = "needs docker, kustomize, kubectl and kpt"]
-fn the_page_holds() {
+fn the_manuals_commands_work() {
     require_image();
     replay("docs/container.md");
 }

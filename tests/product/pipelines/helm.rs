@@ -19,7 +19,7 @@ fn template(sandbox: &Sandbox, helm: &str, config: &str) -> Outcome {
 
 #[test]
 #[ignore = "needs helm 3 and 4"]
-fn the_page_holds() {
+fn the_manuals_commands_work() {
     replay("docs/helm.md");
 }
 

@@ -9,7 +9,7 @@ const RENDER: &str = "kpt fn render --allow-exec examples/kpt";
 
 #[test]
 #[ignore = "needs kpt"]
-fn the_page_holds() {
+fn the_manuals_commands_work() {
     replay("docs/kpt.md");
 }
 

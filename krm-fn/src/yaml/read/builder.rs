@@ -5,18 +5,18 @@ use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarKind, ScalarStyle, Span, StructureStyle};
 
-use super::aliases::{Aliases, Anchored, Weight};
+use super::aliases::{Aliases, AnchoredNode, Size};
 use super::block_scalar;
-use super::cause::Fault;
+use super::cause::Failure;
 use crate::yaml::error::SyntaxErrorKind;
-use crate::yaml::tree::{Decoded, DocumentSpan, Form, Marks, Opening, Properties, Tree, WIDE};
+use crate::yaml::tree::{Decoded, DocumentSpan, Flags, Form, MAX_SCANNED, Opening, Properties, Tree};
 use crate::yaml::{MAX_DEPTH, lines};
 
 /// The part of a text to parse.
 #[derive(Clone)]
 pub(super) struct Piece {
     pub range: Range<usize>,
-    /// How many collections stand around it.
+    /// How many collections enclose it.
     pub depth: usize,
 }
 
@@ -26,29 +26,29 @@ impl Piece {
     }
 }
 
-pub(super) fn tree(text: &str, piece: Piece) -> Result<Tree, Fault> {
+pub(super) fn tree(text: &str, piece: Piece) -> Result<Tree, Failure> {
     let options = granit_parser::options! { emit_anchor_events: true };
     let mut builder = Builder::new(text, piece.clone());
     for event in Parser::new_from_str_with_options(&text[piece.range.clone()], options) {
-        let (event, span) = event.map_err(|error| Fault::of_parser(&error, piece.range.start))?;
-        builder.take(event, &span).map_err(|kind| Fault { kind, at: builder.range(&span).start })?;
+        let (event, span) = event.map_err(|error| Failure::of_parser(&error, piece.range.start))?;
+        builder.take(event, &span).map_err(|kind| Failure { kind, at: builder.range(&span).start })?;
     }
-    // Tables come last, so that a text past a limit is refused before their cost.
+    // Tables are built last, so that a text past a limit is refused before that work.
     builder.tables_to_add.into_iter().for_each(|collection| builder.tree.add_table(text, collection));
     builder.tree.nodes.shrink_to_fit();
     builder.tree.documents.shrink_to_fit();
     Ok(builder.tree)
 }
 
-/// A collection whose end has not come yet.
-struct Open {
+/// A collection that is still being parsed.
+struct OpenCollection {
     index: usize,
     form: Form,
     column: usize,
     children: usize,
     height: usize,
     anchor: usize,
-    expansion_before: Weight,
+    expansion_before: Size,
     /// One bit for each key so far, to spot a repeated key without comparing.
     key_bits: u128,
     needs_key_table: bool,
@@ -58,7 +58,7 @@ struct Builder<'a> {
     text: &'a str,
     piece: Piece,
     tree: Tree,
-    open: Vec<Open>,
+    open: Vec<OpenCollection>,
     aliases: Aliases,
     tables_to_add: Vec<usize>,
     /// The end of the last token. The parser's own positions for omitted values and dashes are not exact.
@@ -147,15 +147,15 @@ impl<'a> Builder<'a> {
     #[inline(always)]
     fn push(&mut self, form: Form, range: Range<usize>, span: &Span) -> Result<usize, SyntaxErrorKind> {
         let index = self.tree.nodes.len();
-        let mut marks = Marks::empty();
+        let mut flags = Flags::empty();
         let mut question_mark = None;
         if let Some(parent) = self.open.last_mut() {
             parent.children += 1;
-            marks.set(Marks::IN_BLOCK, parent.form.is_block_collection());
+            flags.set(Flags::IN_BLOCK, parent.form.is_block_collection());
             if parent.form == Form::BlockList {
                 self.cursor = self.text.len().min(lines::skip_trivia(self.text, self.cursor) + 1);
             } else if parent.form.is_map() && parent.children % 2 == 0 {
-                marks |= Marks::MAP_VALUE;
+                flags |= Flags::MAP_VALUE;
                 if matches!(form, Form::Omitted | Form::BlockList) {
                     // After `? key`, a colon with no blank behind it starts the next key.
                     let is_indicator = |end| parent.form != Form::BlockMap || lines::skip_word(self.text, end) == end;
@@ -179,18 +179,18 @@ impl<'a> Builder<'a> {
                 let at = tag.as_ref().map_or(self.cursor, |tag| tag.end);
                 at..at
             }
-            Form::BlockList if marks.contains(Marks::MAP_VALUE) => {
+            Form::BlockList if flags.contains(Flags::MAP_VALUE) => {
                 let dash = self.skip_properties(self.cursor);
                 dash..dash
             }
             _ => range,
         };
         if tag.is_some() || question_mark.is_some() {
-            marks |= Marks::PROPERTIES;
+            flags |= Flags::PROPERTIES;
             self.tree.properties.insert(index, Properties { anchor: None, tag, question_mark });
         }
         self.cursor = if form.is_block_collection() { range.start } else { range.end };
-        self.tree.push(range, form, marks);
+        self.tree.push(range, form, flags);
         Ok(index)
     }
 
@@ -228,14 +228,14 @@ impl<'a> Builder<'a> {
             Form::SingleQuoted | Form::DoubleQuoted => self.text.get(range.start + 1..range.end - 1) == Some(&value),
             _ => false,
         };
-        let weight = Weight { nodes: 1, bytes: range.len() };
+        let size = Size { nodes: 1, bytes: range.len() };
         let index = self.push(form, range, span)?;
         if !is_slice {
-            self.tree.nodes[index].marks |= Marks::DECODED;
+            self.tree.nodes[index].flags |= Flags::DECODED;
             self.tree.set_link(index, self.tree.decoded.len());
             self.tree.decoded.push(Decoded { value: Box::from(&*value), indent });
         }
-        self.complete(anchor, Anchored { index, height: 0, weight });
+        self.complete(anchor, AnchoredNode { index, height: 0, size });
         Ok(())
     }
 
@@ -249,8 +249,8 @@ impl<'a> Builder<'a> {
         self.aliases.check()?;
         let index = self.push(Form::Alias, self.range(span), span)?;
         self.tree.set_link(index, index - target.index);
-        self.mark_linked();
-        self.complete(0, Anchored { index, ..target });
+        self.flag_anchor_or_alias();
+        self.complete(0, AnchoredNode { index, ..target });
         Ok(())
     }
 
@@ -258,20 +258,20 @@ impl<'a> Builder<'a> {
     fn anchor(&mut self, span: &Span) {
         let range = self.range(span);
         let index = self.tree.nodes.len().saturating_sub(1);
-        let Some(raw) = self.tree.nodes.last_mut() else { return };
-        raw.marks |= Marks::PROPERTIES;
-        if raw.form == Form::Omitted {
+        let Some(packed) = self.tree.nodes.last_mut() else { return };
+        packed.flags |= Flags::PROPERTIES;
+        if packed.form == Form::Omitted {
             self.cursor = self.cursor.max(range.end);
-            raw.start = self.cursor as u32;
+            packed.start = self.cursor as u32;
         }
         self.tree.properties.entry(index).or_default().anchor = Some(range.start + 1..range.end);
-        self.mark_linked();
+        self.flag_anchor_or_alias();
     }
 
-    fn mark_linked(&mut self) {
+    fn flag_anchor_or_alias(&mut self) {
         let last = self.tree.nodes.len() - 1;
         for index in self.open.iter().map(|open| open.index).chain([last]) {
-            self.tree.nodes[index].marks |= Marks::LINKED;
+            self.tree.nodes[index].flags |= Flags::HAS_ANCHOR_OR_ALIAS;
         }
     }
 
@@ -282,11 +282,11 @@ impl<'a> Builder<'a> {
     fn open(&mut self, form: Form, anchor: usize, span: &Span) -> Outcome {
         self.check_depth(1)?;
         let index = self.push(form, self.range(span), span)?;
-        // The parser lets some tabs pass before a first entry.
+        // The parser accepts some tabs before a first entry.
         if form.is_block_collection() && lines::has_tab_before(self.text, self.cursor) {
             return Err(SyntaxErrorKind::Tab);
         }
-        self.open.push(Open {
+        self.open.push(OpenCollection {
             index,
             form,
             column: span.start.col(),
@@ -308,19 +308,19 @@ impl<'a> Builder<'a> {
         let held = self.tree.nodes.len() - open.index - 1;
         self.tree.set_end(open.index, self.cursor);
         self.tree.set_link(open.index, held);
-        let written = Weight { nodes: held + 1, bytes: self.tree.range(open.index).len() };
-        let weight = self.aliases.expanded(written, open.expansion_before);
-        self.complete(open.anchor, Anchored { index: open.index, height: open.height, weight });
-        if open.needs_key_table || open.form.is_list() && open.children > WIDE {
+        let written = Size { nodes: held + 1, bytes: self.tree.range(open.index).len() };
+        let size = self.aliases.expanded(written, open.expansion_before);
+        self.complete(open.anchor, AnchoredNode { index: open.index, height: open.height, size });
+        if open.needs_key_table || open.form.is_list() && open.children > MAX_SCANNED {
             self.tables_to_add.push(open.index);
             self.aliases.check()?;
         }
         Ok(())
     }
 
-    /// Notes a finished node with its anchor and its parent.
+    /// Registers a finished node with its anchor and its parent.
     #[inline(always)]
-    fn complete(&mut self, anchor: usize, node: Anchored) {
+    fn complete(&mut self, anchor: usize, node: AnchoredNode) {
         if anchor != 0 {
             self.aliases.define(anchor, node);
         }
@@ -333,7 +333,7 @@ impl<'a> Builder<'a> {
         if parent.children % 2 == 0 {
             let is_merge = tree.nodes[node.index - 1].form == Form::Plain && tree.has_value(text, node.index - 1, "<<");
             if is_merge && tree.merged_maps(node.index).is_some() {
-                tree.nodes[node.index - 1].marks |= Marks::MERGE_KEY;
+                tree.nodes[node.index - 1].flags |= Flags::MERGE_KEY;
                 parent.needs_key_table = true;
                 self.aliases.count_merged(tree.after(node.index) - node.index - 1);
             }
@@ -345,7 +345,7 @@ impl<'a> Builder<'a> {
             let repeats =
                 parent.key_bits & bit != 0 && earlier.any(|key| key < node.index && tree.has_value(text, key, name));
             parent.key_bits |= bit;
-            parent.needs_key_table = repeats || parent.children > 2 * WIDE;
+            parent.needs_key_table = repeats || parent.children > 2 * MAX_SCANNED;
         }
     }
 }

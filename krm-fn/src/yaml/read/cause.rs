@@ -1,4 +1,4 @@
-//! Names the cause of a parse failure: the parser sees only the token at which it gave up.
+//! Finds the likely cause of a parse failure. The parser only reports the token at which it stopped.
 
 use granit_parser::{ErrorKind, ScanError};
 
@@ -6,20 +6,20 @@ use crate::yaml::error::{SyntaxError, SyntaxErrorKind};
 use crate::yaml::lines;
 
 /// A failure at a byte of the text.
-pub(super) struct Fault {
+pub(super) struct Failure {
     pub kind: SyntaxErrorKind,
     pub at: usize,
 }
 
-impl Fault {
+impl Failure {
     pub fn of_parser(error: &ScanError, base: usize) -> Self {
-        let malformed = |words: &str| SyntaxErrorKind::Malformed(words.to_owned());
+        let malformed = |message: &str| SyntaxErrorKind::Malformed(message.to_owned());
         let kind = match error.kind() {
             ErrorKind::RecursionLimitExceeded => SyntaxErrorKind::TooDeep,
             ErrorKind::TabNotAllowed | ErrorKind::TabInBlockIndentation | ErrorKind::TabInIndentation => {
                 SyntaxErrorKind::Tab
             }
-            // The parser's words for this one quote the character.
+            // The parser's own message would quote the character.
             ErrorKind::UnexpectedCharacter { .. } => malformed("this character cannot stand here"),
             ErrorKind::BomInsideDocument => malformed("a byte-order mark stands inside a document"),
             ErrorKind::UnknownAnchor => malformed("a `*` starts an alias, and no anchor has that name"),
@@ -35,17 +35,17 @@ impl Fault {
     }
 }
 
-pub(super) fn explain(text: &str, fault: Fault) -> SyntaxError {
-    let at = text.floor_char_boundary(fault.at);
-    let Fault { kind, at } = match fault.kind {
-        SyntaxErrorKind::Malformed(_) | SyntaxErrorKind::KeyNotScalar => likelier_cause(text, at).unwrap_or(fault),
-        _ => fault,
+pub(super) fn explain(text: &str, failure: Failure) -> SyntaxError {
+    let at = text.floor_char_boundary(failure.at);
+    let Failure { kind, at } = match failure.kind {
+        SyntaxErrorKind::Malformed(_) | SyntaxErrorKind::KeyNotScalar => likely_cause(text, at).unwrap_or(failure),
+        _ => failure,
     };
     SyntaxError::at(kind, text, at)
 }
 
-fn likelier_cause(text: &str, at: usize) -> Option<Fault> {
-    let found = |kind, at| Some(Fault { kind, at });
+fn likely_cause(text: &str, at: usize) -> Option<Failure> {
+    let found = |kind, at| Some(Failure { kind, at });
     if let Some(marker) = text.find("\n<<<<<<< ").map(|at| at + 1).or(text.starts_with("<<<<<<< ").then_some(0)) {
         return found(SyntaxErrorKind::MergeConflict, marker);
     }
@@ -54,12 +54,12 @@ fn likelier_cause(text: &str, at: usize) -> Option<Fault> {
     let previous = lines::previous_line_end(text, line).map(|end| lines::line_start(text, end));
     let next = lines::next_line(text, at);
     for start in [Some(line), previous].into_iter().flatten() {
-        let words = &text[start..lines::line_end(text, start)];
-        if let Some(braces) = template_in(words) {
+        let content = &text[start..lines::line_end(text, start)];
+        if let Some(braces) = template_in(content) {
             return found(SyntaxErrorKind::Template, start + braces);
-        } else if words.starts_with("```") {
+        } else if content.starts_with("```") {
             return found(SyntaxErrorKind::CodeFence, start);
-        } else if let Some(space) = no_break_space_in(words) {
+        } else if let Some(space) = no_break_space_in(content) {
             return found(SyntaxErrorKind::NoBreakSpace, start + space);
         }
     }

@@ -1,10 +1,10 @@
 //! Text to tree. The parser's types stay inside this module.
 
+mod affinity;
 mod aliases;
 mod block_scalar;
 mod builder;
 mod cause;
-mod core;
 mod parallel;
 
 use super::MAX_INPUT_BYTES;
@@ -17,6 +17,6 @@ pub(super) fn tree(text: &str) -> Result<Tree, SyntaxError> {
     }
     match parallel::tree(text) {
         Some(tree) => Ok(tree),
-        None => builder::tree(text, builder::Piece::whole(text)).map_err(|fault| cause::explain(text, fault)),
+        None => builder::tree(text, builder::Piece::whole(text)).map_err(|failure| cause::explain(text, failure)),
     }
 }

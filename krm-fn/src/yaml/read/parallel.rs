@@ -7,10 +7,10 @@ use std::thread;
 
 use memchr::memmem;
 
+use super::affinity::Core;
 use super::builder::{self, Piece};
-use super::core::Core;
 use crate::yaml::lines;
-use crate::yaml::tree::{Form, Marks, Tree};
+use crate::yaml::tree::{Flags, Form, Tree};
 
 /// Below this, starting a thread costs more than it saves.
 const MIN_PIECE_BYTES: usize = 24 << 10;
@@ -84,12 +84,12 @@ fn by_items(text: &str, count: usize) -> Option<Tree> {
         return None;
     }
     for tree in trees {
-        graft(&mut whole, tree, Form::BlockList, &[0, list])?;
+        append_children(&mut whole, tree, Form::BlockList, &[0, list])?;
     }
     whole.add_table(text, list);
     if let Some(tail) = tail {
         tail.nodes.first().filter(|root| root.start as usize == list_end)?;
-        graft(&mut whole, tail, Form::BlockMap, &[0])?;
+        append_children(&mut whole, tail, Form::BlockMap, &[0])?;
         whole.add_table(text, 0);
     }
     Some(whole)
@@ -126,7 +126,7 @@ fn parse_all(text: &str, work: Vec<Vec<Piece>>) -> Option<Vec<Tree>> {
         };
         let threads: Vec<_> =
             work.map(|pieces| thread::Builder::new().spawn_scoped(scope, move || elsewhere(pieces))).collect();
-        // A new thread that waits for this core gets its turn now, to leave it.
+        // Lets a new thread that was queued on this core run, so that it can move to another.
         thread::yield_now();
         let mut trees = parse(own)?;
         for thread in threads {
@@ -137,12 +137,12 @@ fn parse_all(text: &str, work: Vec<Vec<Piece>>) -> Option<Vec<Tree>> {
 }
 
 /// Adds the children of `tree`'s root, which must be of `form`, to the innermost of `ancestors`.
-fn graft(whole: &mut Tree, tree: Tree, form: Form, ancestors: &[usize]) -> Option<()> {
-    let root = *tree.nodes.first().filter(|root| root.form == form && !root.marks.contains(Marks::PROPERTIES))?;
+fn append_children(whole: &mut Tree, tree: Tree, form: Form, ancestors: &[usize]) -> Option<()> {
+    let root = *tree.nodes.first().filter(|root| root.form == form && !root.flags.contains(Flags::PROPERTIES))?;
     for &ancestor in ancestors {
         whole.set_end(ancestor, tree.range(0).end);
         whole.set_link(ancestor, whole.link(ancestor) + tree.link(0));
-        whole.nodes[ancestor].marks |= root.marks & Marks::LINKED;
+        whole.nodes[ancestor].flags |= root.flags & Flags::HAS_ANCHOR_OR_ALIAS;
     }
     whole.append(tree, 1);
     Some(())
@@ -159,10 +159,10 @@ mod tests {
     use super::*;
 
     fn outline(tree: &Tree, text: &str) -> Vec<String> {
-        let node = |(index, raw): (usize, &crate::yaml::tree::Raw)| {
+        let node = |(index, packed): (usize, &crate::yaml::tree::PackedNode)| {
             let anchor = tree.properties.get(&index).map(|properties| &properties.anchor);
-            let marks = raw.marks - Marks::TABLE;
-            format!("{:?}", (raw.form, tree.range(index), marks, tree.after(index), tree.value(text, index), anchor))
+            let flags = packed.flags - Flags::TABLE;
+            format!("{:?}", (packed.form, tree.range(index), flags, tree.after(index), tree.value(text, index), anchor))
         };
         tree.nodes.iter().enumerate().map(node).chain(tree.documents.iter().map(|span| format!("{span:?}"))).collect()
     }

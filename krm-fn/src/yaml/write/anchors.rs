@@ -1,9 +1,9 @@
-//! Which aliases can still be written as aliases: those whose anchor was last written on the unchanged value.
+//! Tracks which aliases can be kept: those whose anchor was last written on an unchanged value.
 
 use foldhash::HashMap;
 
 use crate::yaml::source::Parsed;
-use crate::yaml::tree::{Form, Marks};
+use crate::yaml::tree::{Flags, Form};
 
 #[derive(Default)]
 pub(super) struct Anchors<'a> {
@@ -21,15 +21,15 @@ impl<'a> Anchors<'a> {
         self.allows_copying_within(node, node)
     }
 
-    /// The same, taking on trust the anchors inside `outer`, which are not written yet.
+    /// The same, assuming that the anchors inside `outer`, which are not written yet, will be unchanged.
     pub fn allows_copying_within(&self, node: Parsed<'_>, outer: Parsed<'_>) -> bool {
         let holds = |alias: Parsed<'_>| alias.resolved().index >= outer.index || self.allows(alias);
-        !node.is(Marks::LINKED) || node.subtree().filter(|inner| inner.form() == Form::Alias).all(holds)
+        !node.is(Flags::HAS_ANCHOR_OR_ALIAS) || node.subtree().filter(|inner| inner.form() == Form::Alias).all(holds)
     }
 
     /// Notes the anchors of a value that was copied whole.
     pub fn copied(&mut self, node: Parsed<'a>) {
-        if node.is(Marks::LINKED) {
+        if node.is(Flags::HAS_ANCHOR_OR_ALIAS) {
             node.subtree().for_each(|inner| self.kept(inner));
         }
     }

@@ -37,12 +37,12 @@ impl<'a> Writer<'a, '_> {
                 self.print_block_entry(entry, column);
                 continue;
             };
-            let place = occupied.next().unwrap_or_default();
-            while let Some((_, gap)) = gaps.next_if(|&(after, _)| after < place) {
+            let slot_index = occupied.next().unwrap_or_default();
+            while let Some((_, gap)) = gaps.next_if(|&(after, _)| after < slot_index) {
                 self.output.copy_gap(gap, column);
             }
             if entry.is_expanded {
-                self.print_comments(&text[layout::head(slot.value)], column);
+                self.print_comments(&text[layout::comments_before(slot.value)], column);
                 self.print_comments(layout::line_comment(slot.value).unwrap_or_default(), column);
                 continue;
             }

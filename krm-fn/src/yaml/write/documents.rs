@@ -56,7 +56,7 @@ impl<'a> Writer<'a, '_> {
             }
             previous = position;
         }
-        // Behind another document, the blanks could fall into a block scalar.
+        // After a different document, the blanks could become part of a block scalar.
         if text_end < source.text.len() && previous.is_none_or(|last| last + 1 == spans.len()) {
             self.output.end_line();
             self.output.copy_lines(text_end..source.text.len(), 0);

@@ -6,7 +6,7 @@ use super::anchors::Anchors;
 use crate::yaml::map::{Map, Role};
 use crate::yaml::node::{Node, Repr};
 use crate::yaml::source::Parsed;
-use crate::yaml::tree::Marks;
+use crate::yaml::tree::Flags;
 use crate::yaml::view::{NodeRef, View};
 
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// The entries that count, with `<<` expanded.
+/// The effective entries, with `<<` expanded.
 pub(super) fn as_data(node: NodeRef<'_>) -> impl Iterator<Item = Entry<'_>> + Clone {
     let mut fields = node.fields();
     let fields = std::iter::from_fn(move || fields.next_entry()).map(|(key, value)| Entry::field(key, value));
@@ -52,7 +52,7 @@ pub(super) fn as_data(node: NodeRef<'_>) -> impl Iterator<Item = Entry<'_>> + Cl
     fields.chain(items)
 }
 
-/// The entries of a collection that is written in its own place: repeated keys stay, and so does a `<<` that holds.
+/// The entries of a collection that is edited in place. Repeated keys stay, and so does a `<<` that is still valid.
 ///
 /// A collection may hold the whole input, so its entries are not collected.
 pub(super) fn as_text<'a>(
@@ -71,14 +71,14 @@ pub(super) fn as_text<'a>(
 fn of_parsed_map<'a>(map: Parsed<'a>, anchors: &Anchors<'_>) -> Vec<Entry<'a>> {
     let keys = || map.children().step_by(2);
     let written = |key: Parsed<'a>| Entry::field(key.into(), key.map_value().into());
-    if keys().filter(|key| key.is(Marks::MERGE_KEY)).all(|key| anchors.allows_copying_within(key.map_value(), map)) {
+    if keys().filter(|key| key.is(Flags::MERGE_KEY)).all(|key| anchors.allows_copying_within(key.map_value(), map)) {
         return keys().map(written).collect();
     }
     let own: HashSet<_> = keys().map(|key| key.map_value().index).collect();
     let mut inherited = as_data(map.into()).filter(|entry| entry.slot.is_some_and(|slot| !own.contains(&slot.index)));
     let mut entries = Vec::new();
     for key in keys() {
-        let is_expanded = key.is(Marks::MERGE_KEY);
+        let is_expanded = key.is(Flags::MERGE_KEY);
         entries.push(Entry { is_expanded, ..written(key) });
         if is_expanded {
             entries.extend(&mut inherited);
@@ -91,15 +91,15 @@ fn of_edited_map<'a>(map: &'a Map, anchors: &Anchors<'_>) -> impl Iterator<Item 
     let merges = map.entries.iter().filter(|entry| entry.role == Role::Merge);
     let origin = map.origin.as_ref().and_then(Node::as_parsed);
     let holds = |merged| anchors.allows_copying_within(merged, origin.unwrap_or(merged)) && !map.lacks_key_of(merged);
-    let merges_hold = merges.filter_map(|entry| entry.value.as_parsed()).all(holds);
+    let can_keep_merges = merges.filter_map(|entry| entry.value.as_parsed()).all(holds);
     let written = map.entries.iter().filter(move |entry| match entry.role {
         Role::Own | Role::Merge => true,
         Role::Shadowed => map.get(entry.name()).is_some(),
-        Role::Inherited => !merges_hold,
+        Role::Inherited => !can_keep_merges,
         Role::Removed => false,
     });
     written.map(move |entry| Entry {
-        is_expanded: entry.role == Role::Merge && !merges_hold,
+        is_expanded: entry.role == Role::Merge && !can_keep_merges,
         ..Entry::field(entry.key.view(), entry.value.view())
     })
 }

@@ -10,12 +10,12 @@ use crate::yaml::view::NodeRef;
 
 /// The white space before an entry, without any comments.
 #[derive(Clone, Copy)]
-enum Lead<'a> {
+enum LeadingSpace<'a> {
     SameLine(&'a str),
     NewLine(&'a str),
 }
 
-impl<'a> Lead<'a> {
+impl<'a> LeadingSpace<'a> {
     fn of(text: &'a str) -> Self {
         text.rfind(['\n', '\r']).map_or(Self::SameLine(text), |last| Self::NewLine(&text[last + 1..]))
     }
@@ -30,14 +30,14 @@ impl<'a> Writer<'a, '_> {
         let layout = layout::flow_layout(old);
         let (Some(first), Some(last)) = (layout.slots.first(), layout.slots.last()) else { return };
         let style = style_of(old, &layout, outer);
-        let separator = match Lead::of(last.lead) {
-            Lead::SameLine(_) if layout.slots.len() == 1 => Lead::SameLine(style.space()),
+        let separator = match LeadingSpace::of(last.lead) {
+            LeadingSpace::SameLine(_) if layout.slots.len() == 1 => LeadingSpace::SameLine(style.space()),
             lead => lead,
         };
         let (closing_lead, bracket) = layout.closing.split_at(layout.closing.len() - 1);
         // Where to continue after a comment that an entry no longer follows on a line of its own.
         let mut leads = layout.slots.iter().map(|slot| slot.lead).chain([closing_lead]);
-        let indentation = leads.find_map(|lead| Lead::of(lead).indentation()).unwrap_or_default();
+        let indentation = leads.find_map(|lead| LeadingSpace::of(lead).indentation()).unwrap_or_default();
 
         self.output.push(layout.opening);
         let mut in_comment = layout.opening.contains('#');
@@ -48,8 +48,8 @@ impl<'a> Writer<'a, '_> {
             let slot = position.map(|position| &layout.slots[position]);
             match slot.filter(|slot| lines::has_break(slot.lead) || (index == 0) == (position == Some(0))) {
                 Some(slot) if !in_comment || lines::has_break(slot.lead) => self.output.push(slot.lead),
-                _ if in_comment => self.push_lead(Lead::NewLine(indentation)),
-                _ => self.push_lead(if index == 0 { Lead::of(first.lead) } else { separator }),
+                _ if in_comment => self.push_lead(LeadingSpace::NewLine(indentation)),
+                _ => self.push_lead(if index == 0 { LeadingSpace::of(first.lead) } else { separator }),
             }
             let wants_comma = index + 1 < count || layout.ends_in_comma;
             match slot {
@@ -70,14 +70,14 @@ impl<'a> Writer<'a, '_> {
             in_comment = trail.contains('#');
         }
         if in_comment && !lines::has_break(closing_lead) {
-            self.push_lead(Lead::NewLine(indentation));
+            self.push_lead(LeadingSpace::NewLine(indentation));
         }
         self.output.push(closing_lead);
         self.output.push(bracket);
     }
 
-    fn push_lead(&mut self, lead: Lead<'_>) {
-        let (Lead::SameLine(blanks) | Lead::NewLine(blanks)) = lead;
+    fn push_lead(&mut self, lead: LeadingSpace<'_>) {
+        let (LeadingSpace::SameLine(blanks) | LeadingSpace::NewLine(blanks)) = lead;
         if lead.indentation().is_some() {
             self.output.push_newline();
         }
@@ -99,9 +99,9 @@ fn style_of<'a>(collection: Parsed<'a>, layout: &FlowLayout<'a>, outer: Option<F
         }
         None => outer.is_some_and(|outer| outer.is_tight),
     };
-    let base = layout.slots.first().and_then(|slot| Lead::of(slot.lead).indentation()).filter(|_| is_json);
+    let base = layout.slots.first().and_then(|slot| LeadingSpace::of(slot.lead).indentation()).filter(|_| is_json);
     let indentation = base.map(|base| {
-        let closing = Lead::of(&layout.closing[..layout.closing.len() - 1]).indentation().unwrap_or_default();
+        let closing = LeadingSpace::of(&layout.closing[..layout.closing.len() - 1]).indentation().unwrap_or_default();
         let step = base.strip_prefix(closing).filter(|step| !step.is_empty()).unwrap_or("  ");
         Indentation { base, step, depth: 0 }
     });

@@ -1,4 +1,4 @@
-//! Writes a value where a parsed one stood, copying as much of the old text as still holds.
+//! Writes a value in place of a parsed one, and copies as much of the old text as is still valid.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use super::Writer;
 use super::print_block::{Indicator, Position};
 use super::print_flow::{FlowStyle, MAX_SIMPLE_KEY, flow_key_spelling};
 use crate::yaml::source::Parsed;
-use crate::yaml::tree::{Form, Marks};
+use crate::yaml::tree::{Flags, Form};
 use crate::yaml::view::NodeRef;
 use crate::yaml::{layout, lines};
 
@@ -38,24 +38,24 @@ impl<'a> Writer<'a, '_> {
     ) {
         if let Some(key) = old.map_key() {
             self.anchors.kept(key);
-            let may_become_merge = key.spelling() == "<<" && !key.is(Marks::MERGE_KEY) && new.parsed() != Some(old);
+            let may_become_merge = key.spelling() == "<<" && !key.is(Flags::MERGE_KEY) && new.parsed() != Some(old);
             if may_become_merge || !self.anchors.allows_copying(key) {
                 self.output.copy_lines(range.start..key.start(), context.column());
                 self.output.push(&flow_key_spelling(key.into(), FlowStyle::YAML_LINE));
                 range.start = key.end();
             }
         }
-        let has_frame = old.has_children() && !new.is_empty();
+        let keeps_entries = old.has_children() && !new.is_empty();
         let is_from_old = new.origin() == Some(old);
-        // With a frame, edits that were undone give the old text anyway.
-        let is_undone = is_from_old && (!has_frame || old.form() == Form::FlowPair) && new == NodeRef::from(old);
+        // If the entries are copied one by one, edits that cancel out give the old text anyway.
+        let is_undone = is_from_old && (!keeps_entries || old.form() == Form::FlowPair) && new == NodeRef::from(old);
         let is_untouched = new.parsed() == Some(old) || is_undone;
         if is_untouched && self.anchors.allows_copying(old) {
             self.output.copy_lines(range.clone(), context.column());
             self.output.after_copying(old, range.end);
             return self.anchors.copied(old);
         }
-        if !is_from_old || !has_frame || new.is_map() != old.form().is_map() {
+        if !is_from_old || !keeps_entries || new.is_map() != old.form().is_map() {
             return self.replace(range, old, new, context);
         }
         if is_untouched || (old.anchor().is_some() && new == NodeRef::from(old)) {

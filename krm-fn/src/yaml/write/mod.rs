@@ -28,7 +28,7 @@ use super::view::NodeRef;
 struct Writer<'a, 'sink> {
     output: Output<'a, 'sink>,
     anchors: Anchors<'a>,
-    /// The parsed collections around the current place, outermost first.
+    /// The parsed collections around the current value, outermost first.
     ancestors: Vec<Parsed<'a>>,
 }
 

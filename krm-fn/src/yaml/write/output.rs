@@ -1,4 +1,4 @@
-//! The text being written, and what may follow it without changing its meaning.
+//! The output buffer. It makes sure that copied text does not change the meaning of what precedes it.
 
 use std::io;
 use std::ops::Range;
@@ -6,9 +6,9 @@ use std::ops::Range;
 use crate::yaml::lines::{self, Line};
 use crate::yaml::source::Parsed;
 
-const SPILL_BYTES: usize = 64 << 10;
+const FLUSH_BYTES: usize = 64 << 10;
 
-/// A block scalar that was just written, and would take in lines that are indented as far as its content.
+/// A block scalar that was just written. Any following line that is indented as far would become part of it.
 #[derive(Clone, Copy)]
 pub(super) struct OpenScalar {
     pub indent: usize,
@@ -39,13 +39,13 @@ impl<'a, 'sink> Output<'a, 'sink> {
 
     #[inline]
     fn append(&mut self, text: &str) {
-        if self.buffer.len() > SPILL_BYTES && !text.is_empty() {
-            self.spill();
+        if self.buffer.len() > FLUSH_BYTES && !text.is_empty() {
+            self.flush();
         }
         self.buffer.push_str(text);
     }
 
-    fn spill(&mut self) {
+    fn flush(&mut self) {
         if let Some(sink) = &mut self.sink {
             self.error = self.error.take().or_else(|| sink.write_all(self.buffer.as_bytes()).err());
             self.buffer.clear();
@@ -117,7 +117,7 @@ impl<'a, 'sink> Output<'a, 'sink> {
         }
     }
 
-    /// Copies lines that follow an entry at `column`, such that a block scalar before them takes in none.
+    /// Copies the lines after an entry at `column`, so that none becomes part of a preceding block scalar.
     pub fn copy_lines(&mut self, mut range: Range<usize>, column: usize) {
         while !range.is_empty()
             && let Some(scalar) = self.open_scalar
@@ -161,13 +161,13 @@ impl<'a, 'sink> Output<'a, 'sink> {
     }
 
     pub fn finish(mut self) -> io::Result<String> {
-        // Readers disagree on a block scalar whose last line has no end, so only the author's own is left so.
+        // Readers disagree on a block scalar with no final newline, so one is left that way only if the input had it.
         let may_end_mid_line = self.open_scalar.is_none() || self.copied_until == Some(self.source.len());
         if !matches!(self.source, "" | lines::BOM) && !lines::ends_in_break(self.source) && may_end_mid_line {
             let end = lines::previous_line_end(&self.buffer, self.buffer.len());
             self.buffer.truncate(end.unwrap_or(self.buffer.len()));
         }
-        self.spill();
+        self.flush();
         self.error.map_or(Ok(self.buffer), Err)
     }
 }

@@ -9,7 +9,7 @@ use super::print_flow::{FlowStyle, MAX_SIMPLE_KEY};
 use super::spelling::{block_spelling, key_spelling};
 use crate::yaml::node::{Node, Repr};
 use crate::yaml::source::Parsed;
-use crate::yaml::tree::{Form, Marks};
+use crate::yaml::tree::{Flags, Form};
 use crate::yaml::view::{NodeRef, View};
 use crate::yaml::{layout, lines, quote};
 
@@ -19,7 +19,7 @@ pub(super) enum Indicator {
     Dash,
 }
 
-/// The place after a colon or dash that has just been written.
+/// The position after a colon or dash that has just been written.
 #[derive(Clone, Copy)]
 pub(super) struct Position<'a> {
     pub indicator: Indicator,
@@ -42,10 +42,10 @@ impl<'a> Writer<'a, '_> {
     }
 
     pub(super) fn print_block_entry(&mut self, entry: Entry<'a>, column: usize) {
-        let commented = entry.commented().filter(|node| node.is(Marks::IN_BLOCK));
+        let commented = entry.commented().filter(|node| node.is(Flags::IN_BLOCK));
         let comments =
             |part: fn(Parsed<'a>) -> Range<usize>| commented.map_or("", |node| &node.source_text()[part(node)]);
-        self.print_comments(comments(layout::head), column);
+        self.print_comments(comments(layout::comments_before), column);
         self.output.indent_to(column);
         let indicator = match entry.key {
             Some(key) => {
@@ -67,7 +67,10 @@ impl<'a> Writer<'a, '_> {
         };
         let comment = commented.and_then(layout::line_comment);
         self.print_block_value(entry.value, Position { indicator, column, gap: " ", comment, content_indent: None });
-        self.print_comments(comments(layout::foot), if self.output.is_in_block_scalar() { column } else { column + 2 });
+        self.print_comments(
+            comments(layout::comments_after),
+            if self.output.is_in_block_scalar() { column } else { column + 2 },
+        );
     }
 
     /// Prints each comment in `text` on a line of its own.

@@ -1,15 +1,15 @@
-//! How a scalar or a key is spelt where it is printed: as its author did, if that is safe there.
+//! Formats a scalar or a key for printing, in its original style where that is safe.
 
 use std::borrow::Cow;
 
 use crate::yaml::node::{Node, Repr};
 use crate::yaml::scalar::Kind;
 use crate::yaml::source::Parsed;
-use crate::yaml::tree::{Form, Marks};
+use crate::yaml::tree::{Flags, Form};
 use crate::yaml::view::{NodeRef, View};
 use crate::yaml::{lines, quote};
 
-/// A scalar on one line in block context, spelt as its author did where that is safe.
+/// A scalar on one line in block context, in its original style where that is safe.
 pub(super) fn block_spelling(node: NodeRef<'_>) -> Cow<'_, str> {
     let text = node.text();
     match node.kind() {
@@ -50,7 +50,7 @@ fn shortest(text: &str) -> Cow<'_, str> {
 pub(super) fn key_spelling(key: NodeRef<'_>) -> Cow<'_, str> {
     match key.parsed().map(Parsed::resolved) {
         Some(parsed)
-            if parsed.is(Marks::IN_BLOCK) && matches!(parsed.form(), Form::SingleQuoted | Form::DoubleQuoted) =>
+            if parsed.is(Flags::IN_BLOCK) && matches!(parsed.form(), Form::SingleQuoted | Form::DoubleQuoted) =>
         {
             string_spelling(key)
         }

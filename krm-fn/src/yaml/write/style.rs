@@ -1,8 +1,8 @@
-//! The indentation that new text takes: that of the nearest example in the old text.
+//! Chooses the indentation of new text from the nearest example in the input.
 
 use super::Writer;
 use crate::yaml::source::Parsed;
-use crate::yaml::tree::{Form, Marks};
+use crate::yaml::tree::{Flags, Form};
 use crate::yaml::{layout, lines};
 
 /// How many nodes of each surrounding collection are searched, which keeps writing linear.
@@ -22,7 +22,7 @@ impl Writer<'_, '_> {
     /// How far a map's keys stand from the dash before the first.
     pub(super) fn dash_width(&self) -> usize {
         let width = |node: Parsed<'_>| {
-            let is_item = node.form() == Form::BlockMap && node.is(Marks::IN_BLOCK) && node.map_key().is_none();
+            let is_item = node.form() == Form::BlockMap && node.is(Flags::IN_BLOCK) && node.map_key().is_none();
             let gap = is_item.then(|| &node.source_text()[layout::entry_start(node)..node.start()])?;
             (gap.trim_end_matches(' ') == "-").then_some(gap.len())
         };

@@ -1,4 +1,4 @@
-//! Random texts and edits, made from a run of bytes, so that property tests and the fuzzer share them.
+//! Random texts and edits, generated from bytes so that the property tests and the fuzzer share them.
 
 pub mod dice;
 pub mod edits;
