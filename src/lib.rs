@@ -39,6 +39,8 @@ mod document;
 
 pub mod problem;
 
+pub mod expression;
+
 pub mod schema;
 
 mod target;

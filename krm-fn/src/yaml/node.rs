@@ -68,6 +68,11 @@ impl Node {
         Self::scalar("null", ScalarType::Literal)
     }
 
+    /// A number, spelt as `text` is. `None` if YAML would not read that as a number.
+    pub fn number(text: &str) -> Option<Self> {
+        super::scalar::number(text).map(|_| Self::scalar(text, ScalarType::Literal))
+    }
+
     /// An empty map.
     pub fn map() -> Self {
         Self(Repr::Map(Arc::default()))
