@@ -107,11 +107,28 @@ impl<'c, 'a> Field<'c, 'a> {
     /// Whether a patch may have changed this field or anything in it. A check that reads only unchanged fields can be
     /// skipped, since it cannot find anything new.
     pub fn is_changed(self) -> bool {
-        let Some(root) = self.collector.before else { return true };
-        match (self.node, self.find_in(root).filter(|before| !before.is_null())) {
-            (Some(now), Some(before)) => !now.to_node().is(&before.to_node()),
-            (now, before) => now.is_some() || before.is_some(),
-        }
+        self.collector.before.is_none_or(|root| self.differs_from(self.find_in(root)))
+    }
+
+    /// The items that a patch may have changed.
+    pub fn changed_items(self) -> impl Iterator<Item = Self> {
+        let mut before = self.node.and_then(|_| self.before()).into_iter().flat_map(NodeRef::items);
+        self.items().filter(move |item| item.differs_from(before.next()))
+    }
+
+    /// The keys and values that a patch may have changed. One that it removed is not among them.
+    pub fn changed_fields(self) -> impl Iterator<Item = (&'a str, Self)> {
+        let before = self.node.and_then(|_| self.before());
+        self.fields().filter(move |(key, value)| value.differs_from(before.and_then(|map| map.get(key))))
+    }
+
+    pub fn is_item(self) -> bool {
+        matches!(self.link, Some((_, Link::Index(_))))
+    }
+
+    /// For reporting a key, or a field that may not be there: the violation then stays the same whatever the value is.
+    pub fn without_value(self) -> Self {
+        Self { node: None, ..self }
     }
 
     /// Reports this field. A placeholder is never invalid, unsupported, a duplicate or not found.
@@ -140,6 +157,17 @@ impl<'c, 'a> Field<'c, 'a> {
 
     fn parent_link(self, parent: Option<usize>) -> Option<(Option<usize>, Link<'a>)> {
         self.collector.links.borrow().get(parent?).copied()
+    }
+
+    fn before(self) -> Option<NodeRef<'a>> {
+        self.find_in(self.collector.before?)
+    }
+
+    fn differs_from(self, before: Option<NodeRef<'a>>) -> bool {
+        match (self.node, before.filter(|before| !before.is_null())) {
+            (Some(now), Some(before)) => !now.to_node().is(&before.to_node()),
+            (now, before) => now.is_some() || before.is_some(),
+        }
     }
 
     /// The value at this field's path in another resource.
