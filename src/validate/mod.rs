@@ -10,19 +10,12 @@ mod violation;
 
 use krm_fn::Resource;
 
-use self::field::{Collector, Field};
+use self::field::Collector;
 use self::violation::Violation;
-use crate::target::pod_template_path;
 
 /// What the server's rules reject in `resource`. Parts that it shares with `before` may be skipped.
 fn check_rules(resource: &Resource, before: Option<&Resource>) -> Vec<Violation> {
     let collector = Collector::new(before.map(|before| before.root.view()));
-    let root = collector.root(resource.root.view());
-    rules::check_metadata(resource, root.get("metadata"));
-    if rules::check_kind(resource, root) == rules::Coverage::UnknownKind
-        && let Some(keys) = pod_template_path(resource)
-    {
-        rules::check_pod_template(root.get_path(keys));
-    }
+    rules::check(resource, collector.root(resource.root.view()));
     collector.into_violations()
 }
