@@ -47,7 +47,7 @@ mod view;
 mod write;
 
 pub use deserialize::{ShapeError, UnknownField};
-pub use embedded::NotADocument;
+pub use embedded::{Decoded, Encoding, NotADocument};
 pub use error::{SyntaxError, SyntaxErrorKind};
 pub use node::{Item, Node};
 pub use scalar::Kind;

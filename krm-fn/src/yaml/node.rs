@@ -36,7 +36,7 @@ pub(super) struct Scalar {
 /// A string whose content was edited as a document.
 #[derive(Clone)]
 pub(super) struct Embedded {
-    pub stream: super::stream::Stream,
+    pub content: super::embedded::Content,
     pub text: OnceLock<String>,
     pub origin: Option<Node>,
 }

@@ -13,7 +13,7 @@ pub(super) struct Source {
     pub tree: Tree,
     line_starts: OnceLock<Vec<u32>>,
     /// Cached documents of long strings, by node index.
-    pub documents: Mutex<BTreeMap<usize, Arc<Source>>>,
+    pub documents: Mutex<BTreeMap<usize, super::embedded::Content>>,
 }
 
 impl Source {

@@ -108,7 +108,7 @@ impl<'a> NodeRef<'a> {
         match self.0 {
             View::Parsed(parsed) => parsed.value(),
             View::Edited(Node(Repr::Scalar(scalar))) => &scalar.text,
-            View::Edited(Node(Repr::Embedded(embedded))) => embedded.text.get_or_init(|| embedded.stream.to_string()),
+            View::Edited(Node(Repr::Embedded(embedded))) => embedded.text.get_or_init(|| embedded.content.encode()),
             View::Edited(_) => "",
         }
     }
