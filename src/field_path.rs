@@ -67,10 +67,6 @@ impl FieldPath {
         mark
     }
 
-    pub(crate) fn enter_string(&mut self) {
-        self.string_at.get_or_insert(self.pointer.len());
-    }
-
     pub(crate) fn back_to(&mut self, mark: Mark) {
         self.pointer.truncate(mark.0);
         self.string_at = self.string_at.filter(|&length| length <= mark.0);
@@ -80,5 +76,11 @@ impl FieldPath {
 impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.pointer)
+    }
+}
+
+impl From<&crate::path::Path> for FieldPath {
+    fn from(path: &crate::path::Path) -> Self {
+        Self { pointer: path.to_string(), string_at: path.enclosing_string().map(|string| string.to_string().len()) }
     }
 }

@@ -45,6 +45,10 @@ pub mod schema;
 
 mod target;
 
+mod align;
+
+pub mod edit;
+
 mod patch;
 
 mod validate;

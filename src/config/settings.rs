@@ -10,6 +10,7 @@ use super::reader::{Reader, stated};
 use super::targets::Matching;
 use super::{disk, types};
 use crate::patch::{MergeKey, Options};
+use crate::path::{Pointer, Syntax};
 use crate::problem::{ConfigFault, InputFault, Problem};
 use crate::schema::Dialect;
 
@@ -35,11 +36,10 @@ impl Reader<'_> {
             let mut refuse = |name: &str, cause: String| {
                 self.fail(ConfigFault::BadField { field: name.to_owned(), cause }, field(name))
             };
-            if !path.starts_with('/') {
-                refuse(
-                    "path",
-                    format!("expected a pointer that starts with a slash, such as `/{}`", path.replace('.', "/")),
-                );
+            let pointer = Pointer::parse(&path, Syntax::WithSelectors).ok().filter(|pointer| !pointer.steps.is_empty());
+            if pointer.is_none() {
+                let example = path.trim_start_matches('/').replace('.', "/");
+                refuse("path", format!("expected a pointer that starts with a slash, such as `/{example}`"));
             }
             if !(1..=MOST_KEY_PARTS).contains(&keys.len()) {
                 refuse("keys", format!("expected 1 to {MOST_KEY_PARTS} field names"));
@@ -48,7 +48,11 @@ impl Reader<'_> {
             let if_unused = Problem::new(ConfigFault::UnusedMergeKeys { path: path.clone() })
                 .at(field("path"))
                 .within(&self.origin);
-            self.plan.merge_keys.push(ConfiguredKey { key: MergeKey { path, keys }, target, if_unused });
+            self.plan.merge_keys.push(ConfiguredKey {
+                key: MergeKey { path: pointer.unwrap_or_default(), keys },
+                target,
+                if_unused,
+            });
         }
         first..self.plan.merge_keys.len()
     }

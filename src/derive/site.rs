@@ -1,9 +1,8 @@
 //! A place in a resource, at which the engine can be asked what a patch would do.
 
-use krm_fn::Host;
 use krm_fn::yaml::{Node, NodeRef};
 
-use crate::patch::{Body, Budget, Editor, ItemKey, Options, PatchType, Setting, Verdict};
+use crate::patch::{Body, ItemKey, Options, PatchType};
 use crate::problem::{Fault, Problem, Secrecy, ValueFault};
 use crate::schema::{Identity, SchemaCursor};
 
@@ -77,13 +76,8 @@ impl<'a> Site<'a> {
         let stated = (patch.view().is_map() && !self.keys.is_empty()).then_some(PatchType::Strategic);
         let (options, mut problems) = (Options::default(), Vec::new());
         let body = Body::compile(patch.view(), stated, options, &mut problems).filter(|_| problems.is_empty())?;
-        let mut budget = Budget::default();
-        budget.start_patch(usize::MAX);
-        let setting =
-            Setting { options, host: Host::Other, merge_keys: Vec::new(), start: &self.keys, root_place: self.place };
-        let (mut editor, mut result) = (Editor::new(setting, &mut budget), value.to_node());
-        let is_applied = body.apply(&mut editor, &mut result, self.place) == Verdict::Applied;
-        (is_applied && editor.findings.problems.iter().all(is_about_the_value)).then_some(result)
+        let (result, problems) = body.try_on(value, &self.keys, self.place)?;
+        problems.iter().all(is_about_the_value).then_some(result)
     }
 }
 

@@ -4,8 +4,9 @@ use foldhash::HashMap;
 use krm_fn::yaml::NodeRef;
 
 use super::pass::Pass;
-use crate::patch::Event;
-use crate::problem::{Problem, TargetFault};
+use crate::edit::Change;
+use crate::path::Path;
+use crate::problem::{Fault, Problem, TargetFault};
 use crate::target::{OwnedId, Role};
 
 const REQUIRED: [(&str, &[&str]); 3] =
@@ -18,7 +19,7 @@ impl Pass<'_> {
         patch: usize,
         resource: usize,
         earlier: OwnedId,
-        events: &[Event],
+        changes: &[Change],
     ) -> Option<Problem> {
         let subject = &mut self.subjects[resource];
         let has = |root: NodeRef<'_>, keys: &[&str]| {
@@ -26,11 +27,8 @@ impl Pass<'_> {
         };
         let (before, after) = (self.originals[resource].root.view(), subject.resource.root.view());
         if let Some((lacks, keys)) = REQUIRED.into_iter().find(|(_, keys)| has(before, keys) && !has(after, keys)) {
-            let pointer = format!("/{}", keys.join("/"));
-            let event = events.iter().rfind(|event| pointer.starts_with(event.path.as_str()))?;
-            let problem =
-                Problem { path: event.path.clone(), ..Problem::new(TargetFault::NoLongerAResource { lacks }) };
-            return Some(self.caused_by(problem, patch, event));
+            let change = changes.iter().rfind(|change| Path::of_keys(keys).starts_with(&change.path))?;
+            return Some(self.caused_by(TargetFault::NoLongerAResource { lacks }, patch, change));
         }
         if subject.current_id() != earlier.borrowed() {
             subject.resource.record_earlier_id(earlier.borrowed());
@@ -43,10 +41,10 @@ impl Pass<'_> {
         None
     }
 
-    /// Points a problem at the part of a patch that caused an event.
-    pub(super) fn caused_by(&self, problem: Problem, patch: usize, event: &Event) -> Problem {
-        let patch = &self.plan.patches[patch];
-        let cause = event.cause.view();
+    /// A problem at a change, and at the part of the patch that caused it.
+    pub(super) fn caused_by(&self, fault: impl Into<Fault>, patch: usize, change: &Change) -> Problem {
+        let (problem, patch) = (Problem::new(fault).in_field(change.path.clone()), &self.plan.patches[patch]);
+        let cause = change.cause.view();
         match patch.documents.iter().find(|document| document.origin.root.view().encloses(cause)) {
             Some(document) => {
                 let at = cause.get("op").and(cause.get("path")).or(cause.key()).unwrap_or(cause);
@@ -58,7 +56,7 @@ impl Pass<'_> {
 
     /// Two resources that came with one identity are not this run's doing, and are left to the orchestrator.
     pub(super) fn check_identities(&mut self) {
-        if self.states.iter().all(|fate| fate.renamed_by.is_none()) {
+        if self.states.iter().all(|state| state.renamed_by.is_none()) {
             return;
         }
         let mut first_of = HashMap::default();

@@ -1,5 +1,6 @@
 //! Applies a plan to resources. The result is a [`Run`]: resources, changes and problems. The caller decides what to write.
 
+mod comments;
 mod identity;
 mod pass;
 mod problems;
@@ -11,7 +12,8 @@ use krm_fn::{Host, Resource};
 
 use self::pass::Pass;
 use crate::config::Plan;
-use crate::patch::{Event, Verdict};
+use crate::edit::Change;
+use crate::patch::{Event, ListMerge, Verdict};
 use crate::problem::Problem;
 use crate::target::{Header, Index, Subject};
 
@@ -22,7 +24,7 @@ pub struct Run {
     pub outcomes: Vec<Outcome>,
     /// Each time that a patch met a resource, in order.
     pub(crate) log: Vec<Application>,
-    /// The number under which users know each patch of the plan.
+    /// The number that messages give each patch of the plan.
     pub(crate) patch_numbers: Vec<usize>,
     /// Errors first, each once however many resources share it.
     pub problems: Vec<Problem>,
@@ -40,24 +42,28 @@ pub struct Outcome {
 /// What one patch did to one resource.
 #[derive(Debug)]
 pub(crate) struct Application {
-    /// Its place in [`Plan::patches`].
+    /// Its index in [`Plan::patches`].
     pub patch: usize,
-    /// Its place in [`Run::outcomes`].
+    /// Its index in [`Run::outcomes`].
     pub resource: usize,
     /// How it ended.
     pub verdict: Verdict,
     /// In order.
+    pub changes: Box<[Change]>,
+    /// How each list of the patch was merged.
+    #[allow(dead_code)]
+    pub lists: Box<[ListMerge]>,
     pub events: Box<[Event]>,
 }
 
 /// What a patch, or one document of it, has selected among the resources as the patches before have left them.
 #[derive(Clone, Copy)]
 pub(crate) struct Selected<'a> {
-    /// Its place in [`Plan::patches`].
+    /// Its index in [`Plan::patches`].
     pub patch: usize,
     /// The header that selected, if no target did.
     pub header: Option<&'a Header>,
-    /// Places in `subjects`, in order.
+    /// Indexes in `subjects`, in order.
     pub matches: &'a [usize],
     pub subjects: &'a [Subject],
     pub index: &'a Index,

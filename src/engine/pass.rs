@@ -2,26 +2,26 @@
 
 use std::cell::{Cell, OnceCell};
 
-use krm_fn::yaml::{Node, NodeRef};
+use krm_fn::yaml::Node;
 use krm_fn::{Host, Resource};
 
 use super::problems::Problems;
 use super::removers::Removers;
-use super::{Application, Outcome, Run, Selected};
+use super::{Application, Outcome, Run, Selected, comments};
 use crate::config::{Document, Patch, Plan, Selection};
-use crate::patch::{Body, Budget, Editor, Findings, Renaming, Setting, Verdict};
+use crate::edit::{Budget, Editable};
+use crate::patch::{Body, Context, Event, Log, Renaming, Settings, Verdict};
 use crate::problem::{Problem, Secrecy};
 use crate::schema::{SchemaCursor, Schemas};
 use crate::target::{Header, Index, OwnedId, Role, Subject, pod_template_path};
 
 /// Keeps the search for the nearest names from taking quadratic time where many targets match nothing.
-const MOST_COMPARISONS: usize = 50_000;
+const MAX_COMPARISONS: usize = 50_000;
 
 /// What has happened to a resource, beyond its data.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ResourceState {
     pub is_deleted: bool,
-    pub items_moved: bool,
     /// The last patch that changed which resource it is.
     pub renamed_by: Option<u32>,
 }
@@ -53,7 +53,7 @@ impl<'p> Pass<'p> {
             index: Index::default(),
             log: Vec::new(),
             problems: Problems::starting_with(&plan.problems),
-            comparisons_left: Cell::new(MOST_COMPARISONS),
+            comparisons_left: Cell::new(MAX_COMPARISONS),
             removers: OnceCell::new(),
             schemas: Schemas::new(&plan.schemas),
             budget: Budget::default(),
@@ -98,24 +98,21 @@ impl<'p> Pass<'p> {
             let earlier_id = may_rename.then(|| OwnedId::from(subject.current_id()));
             // Keeping the old root makes the next edit copy what it would otherwise change in place.
             let unpatched = may_need_undoing.then(|| subject.resource.root.clone());
-            let (mut verdict, mut findings) = self.edit(patch, documents, resource, Secrecy::when(meets_secret));
+            let (mut verdict, mut log) = self.edit(patch, documents, resource, Secrecy::when(meets_secret));
             if verdict == Verdict::Skipped {
-                findings = Findings::default();
+                log = Log::default();
                 if let Some(root) = unpatched {
                     self.subjects[resource].resource.root = root;
                 }
             }
             if let Some(earlier_id) = earlier_id.filter(|_| verdict == Verdict::Applied) {
-                findings.problems.extend(self.note_identity(number, resource, earlier_id, &findings.events));
+                log.problems.extend(self.note_identity(number, resource, earlier_id, &log.changes));
             }
-            if findings.problems.iter().any(Problem::is_error) {
+            if log.problems.iter().any(Problem::is_error) {
                 verdict = Verdict::Failed;
             }
-            self.record(
-                Application { patch: number, resource, verdict, events: findings.events.into() },
-                findings.problems,
-            );
-            self.states[resource].items_moved |= findings.items_moved;
+            let (events, changes, lists) = (Event::all(&log.changes, &log.lists), log.changes.into(), log.lists.into());
+            self.record(Application { patch: number, resource, verdict, changes, lists, events }, log.problems);
             if documents.iter().any(|document| document.secrecy == Secrecy::Secret) {
                 self.problems.note_secret_in(resource);
             }
@@ -125,18 +122,12 @@ impl<'p> Pass<'p> {
         }
     }
 
-    fn edit(
-        &mut self,
-        patch: &Patch,
-        documents: &[Document],
-        resource: usize,
-        secrecy: Secrecy,
-    ) -> (Verdict, Findings) {
+    fn edit(&mut self, patch: &Patch, documents: &[Document], resource: usize, secrecy: Secrecy) -> (Verdict, Log) {
         let subject = &mut self.subjects[resource];
-        let root_place = self.schemas.root(&subject.resource, &self.originals);
-        let (start, start_place) = match patch.start.and_then(|_| pod_template_path(&subject.resource)) {
+        let root_schema = self.schemas.root(&subject.resource, &self.originals);
+        let (start, start_schema) = match patch.start.and_then(|_| pod_template_path(&subject.resource)) {
             Some(keys) => (keys, SchemaCursor::pod_template()),
-            None => ([].as_slice(), root_place),
+            None => ([].as_slice(), root_schema),
         };
         let keys =
             patch.merge_keys.iter().cloned().flatten().map(|key| (&self.plan.merge_keys[key], &self.is_key_used[key]));
@@ -148,25 +139,22 @@ impl<'p> Pass<'p> {
                 + documents.iter().map(|document| length(&document.origin.root)).sum::<usize>(),
         );
 
-        let mut editor = Editor::new(
-            Setting { options: patch.options, host: self.host, merge_keys, start, root_place },
-            &mut self.budget,
-        );
+        let settings = Settings { options: patch.options, host: self.host, merge_keys, start, root_schema };
+        let (mut cx, mut root) = (Context::new(settings, &mut self.budget), Editable::root(&mut subject.resource.root));
         let mut verdict = Verdict::Applied;
         for document in documents {
-            let known = editor.findings.problems.len();
-            editor.numbers = document.numbers;
+            let known = cx.editor.problems.len();
+            cx.numbers = document.numbers;
             verdict =
-                at_keys(&mut subject.resource.root, start, |node| document.body.apply(&mut editor, node, start_place))
-                    .unwrap_or(verdict);
-            for problem in &mut editor.findings.problems[known..] {
+                root.field_at(start, &mut |start| document.body.apply(&mut cx, start, start_schema)).unwrap_or(verdict);
+            for problem in &mut cx.editor.problems[known..] {
                 (problem.origin, problem.secrecy) = (Some(document.origin.clone()), secrecy.max(document.secrecy));
             }
             if verdict != Verdict::Applied {
                 break;
             }
         }
-        (verdict, editor.findings)
+        (verdict, cx.finish())
     }
 
     fn record(&mut self, application: Application, problems: Vec<Problem>) {
@@ -175,8 +163,8 @@ impl<'p> Pass<'p> {
             self.states[resource].is_deleted = true;
             self.subjects[resource].role = Role::Bystander;
         }
-        for event in application.events.iter().filter(|event| event.is_change()) {
-            self.index.note_change(&self.subjects[resource], resource, &event.path);
+        for change in &application.changes {
+            self.index.note_change(&self.subjects[resource], resource, &change.path);
         }
         problems.into_iter().for_each(|problem| self.problems.add_on(problem, resource, &self.originals));
         self.log.push(application);
@@ -187,18 +175,14 @@ impl<'p> Pass<'p> {
             let unused = self.plan.merge_keys.iter().zip(&self.is_key_used).filter(|(_, is_used)| !is_used.get());
             unused.for_each(|(key, _)| self.problems.add(key.if_unused.clone()));
         }
-        let host = self.host;
+        comments::keep_on_own_items(self.host, &self.log, &self.originals, &mut self.subjects);
         drop(self.index);
-        let outcome = |((Subject { mut resource, .. }, before), fate): ((Subject, Resource), ResourceState)| {
+        let outcome = |((Subject { mut resource, .. }, before), state): ((Subject, Resource), ResourceState)| {
             // Changes that cancel out leave the text as it was.
             if resource.root == before.root {
                 resource.root = before.root.clone();
-            } else if (fate.items_moved && host.is_kpt())
-                || (host != Host::Other && shapes_clash(before.root.view(), resource.root.view()))
-            {
-                resource.keep_own_comments();
             }
-            Outcome { before, after: (!fate.is_deleted).then_some(resource) }
+            Outcome { before, after: (!state.is_deleted).then_some(resource) }
         };
         // With the subjects first, the outcomes are built in their memory.
         let outcomes = self.subjects.into_iter().zip(self.originals).zip(self.states).map(outcome).collect();
@@ -208,22 +192,5 @@ impl<'p> Pass<'p> {
             patch_numbers: self.plan.patches.iter().map(|patch| patch.name.number).collect(),
             problems: self.problems.into_sorted(),
         }
-    }
-}
-
-/// Whether a map or list stands where something else stood, with list items paired by position.
-///
-/// kustomize and kpt copy comments and key order back along the old shape, and fail on such a resource.
-fn shapes_clash(old: NodeRef<'_>, new: NodeRef<'_>) -> bool {
-    let is_other_shape = (old.is_map(), old.is_list()) != (new.is_map(), new.is_list());
-    (is_other_shape && !old.is_null() && !new.is_null())
-        || old.fields().any(|(key, old)| new.get(key).is_some_and(|new| shapes_clash(old, new)))
-        || old.items().zip(new.items()).any(|(old, new)| shapes_clash(old, new))
-}
-
-fn at_keys<R>(node: &mut Node, keys: &[&str], work: impl FnOnce(&mut Node) -> R) -> Option<R> {
-    match keys.split_first() {
-        Some((key, rest)) => node.edit(key, |child| at_keys(child, rest, work)).flatten(),
-        None => Some(work(node)),
     }
 }

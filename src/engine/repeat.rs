@@ -6,20 +6,22 @@ use krm_fn::yaml::{Node, Span};
 use super::pass::Pass;
 use super::{Application, Run};
 use crate::config::Patch;
-use crate::patch::{Event, EventKind, stable_spelling};
+use crate::edit::{Change, ChangeKind};
+use crate::patch::stable_spelling;
+use crate::path::Pointer;
 use crate::problem::{Fault, Problem, RunFault};
 use crate::target::pod_template_path;
 
-/// A problem, with the place of its resource among the second run's outcomes.
+/// A problem, with the index of its resource among the second run's outcomes.
 type Finding = (Option<usize>, Problem);
 
 /// By resource and operation, the first change that the operation made in the first run, and its patch.
-type FirstChanges<'a> = HashMap<(usize, Option<Span<'a>>), (&'a Patch, &'a Event)>;
+type FirstChanges<'a> = HashMap<(usize, Option<Span<'a>>), (&'a Patch, &'a Change)>;
 
 impl Pass<'_> {
     pub(super) fn check_repeatable(&mut self) {
         // Applying a plan again to what it left alone would tell nothing new.
-        if !self.log.iter().flat_map(|application| &application.events).any(Event::is_change) {
+        if self.log.iter().all(|application| application.changes.is_empty()) {
             return;
         }
         let kept: Vec<_> = (0..self.subjects.len()).filter(|&resource| !self.states[resource].is_deleted).collect();
@@ -37,9 +39,9 @@ impl Pass<'_> {
         }
         let mut first_changes = FirstChanges::default();
         for application in &self.log {
-            for event in application.events.iter().filter(|event| event.is_change()) {
+            for change in &application.changes {
                 let patch = &self.plan.patches[application.patch];
-                first_changes.entry((application.resource, event.cause.view().span())).or_insert((patch, event));
+                first_changes.entry((application.resource, change.cause.view().span())).or_insert((patch, change));
             }
         }
         for (resource, problem) in found {
@@ -57,18 +59,16 @@ impl Pass<'_> {
     fn further_changes(&self, again: &Run) -> Vec<Finding> {
         let mut changes = Vec::new();
         for application in again.log.iter().filter(|application| again.outcomes[application.resource].is_changed()) {
-            changes
-                .extend(application.events.iter().filter(|event| event.is_change()).map(|event| (application, event)));
+            changes.extend(application.changes.iter().map(|change| (application, change)));
         }
         // Values that patches set in turn come out the same again. What adds or removes items is likelier at fault.
-        let is_structural = |event: &Event| !matches!(event.kind, EventKind::Changed { old: Some(_), new: Some(_) });
-        if changes.iter().any(|(_, event)| is_structural(event)) {
-            changes.retain(|(_, event)| is_structural(event));
+        let is_structural = |change: &Change| !matches!(change.kind, ChangeKind::Replace { .. });
+        if changes.iter().any(|(_, change)| is_structural(change)) {
+            changes.retain(|(_, change)| is_structural(change));
         }
-        let finding = |(application, event): (&Application, &Event)| {
-            let problem =
-                Problem { path: event.path.clone(), ..Problem::new(RunFault::NotRepeatable { fails: false }) };
-            (Some(application.resource), self.caused_by(problem, application.patch, event))
+        let finding = |(application, change): (&Application, &Change)| {
+            let fault = RunFault::NotRepeatable { fails: false };
+            (Some(application.resource), self.caused_by(fault, application.patch, change))
         };
         changes.into_iter().map(finding).collect()
     }
@@ -81,21 +81,17 @@ impl Pass<'_> {
         // `optional` excuses a missing path, and stops no operation from changing what it finds.
         let fails = matches!(problem.fault, Fault::Run(RunFault::NotRepeatable { fails: true }));
         let helps = |stable: &Node| fails || stable.get("optional") == operation.get("optional");
-        match stable_spelling(operation, first_change.map(|(_, event)| &event.path), start.map_or(0, <[_]>::len))
-            .filter(helps)
-        {
-            Some(stable) => problem.suggest(operation, stable),
-            None => problem,
-        }
+        let first_change = first_change.map(|(_, change)| Pointer::to_path(&change.path, start.map_or(0, <[_]>::len)));
+        problem.maybe_suggest(operation, stable_spelling(operation, first_change).filter(helps))
     }
 }
 
 /// A problem for each error of the second run.
 fn failures(again: &Run) -> Vec<Finding> {
-    let places: HashMap<_, _> =
+    let indexes: HashMap<_, _> =
         again.outcomes.iter().map(|outcome| outcome.before.root.view().span()).zip(0..).collect();
     let finding = |error: &Problem| {
-        let resource = error.resources.first().and_then(|first| places.get(&first.root.view().span()).copied());
+        let resource = error.resources.first().and_then(|first| indexes.get(&first.root.view().span()).copied());
         let fault = RunFault::NotRepeatable { fails: true }.into();
         (resource, Problem { fault, resources: Vec::new(), suggestions: Vec::new(), ..error.clone() })
     };

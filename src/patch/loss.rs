@@ -3,8 +3,7 @@
 use foldhash::HashSet;
 use krm_fn::yaml::NodeRef;
 
-use super::item_key::ItemKey;
-use super::pairing::counterparts;
+use crate::align::{Alignment, ItemKey};
 use crate::problem::TruncatedList;
 use crate::schema::Identity;
 
@@ -57,8 +56,10 @@ impl Search {
         if let Some(identity) = Identity::of_list(field, old) {
             let key = ItemKey::Identity(identity);
             let new: Vec<_> = new.items().collect();
-            for (index, (item, position)) in old.items().zip(counterparts(identity, old, &new)).enumerate() {
-                self.compare(&item_name(key, item, index), item, position.map(|position| new[position]));
+            for (index, (item, position)) in
+                old.items().zip(Alignment::by_identity(identity, old, new.iter().copied()).new_of).enumerate()
+            {
+                self.compare(&key.describe(item, index), item, position.map(|position| new[position]));
             }
         }
     }
@@ -76,8 +77,4 @@ impl Search {
             }
         }
     }
-}
-
-fn item_name(key: ItemKey<'_>, item: NodeRef<'_>, index: usize) -> String {
-    Some(key.label(item, index)).filter(|label| label.starts_with('[')).unwrap_or_else(|| format!("[{index}]"))
 }

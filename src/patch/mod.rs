@@ -1,33 +1,27 @@
-//! The three patch types, each a function of a tree, a patch and a schema. All of them write through one [`Editor`].
+//! The three patch types. Each takes a value, a patch and a schema, and writes only through the editor.
 
-mod budget;
 mod containers;
-mod editor;
-mod event;
-mod finder;
-mod item_key;
+mod context;
+mod fields;
 mod json;
+mod legacy;
 mod loss;
 mod merge;
-mod merge_key;
 mod options;
-mod pairing;
-mod protected;
 mod strategic;
 mod values;
 
+use krm_fn::Host;
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-pub(crate) use budget::Budget;
-pub(crate) use editor::{Editor, Findings, Numbers, Setting};
-pub(crate) use event::{Event, EventKind, ListBasis};
-pub(crate) use finder::{Finder, Found};
-pub(crate) use item_key::{ItemKey, item_label};
-pub(crate) use json::{ListStep, Operation, Pointer, Purpose, Read, Selector, Syntax, stable_spelling};
-pub(crate) use merge_key::MergeKey;
-pub(crate) use options::{OPTIONS, Options, PatchType};
-pub(crate) use protected::own_data;
-
+pub(crate) use self::context::{Context, ListBasis, ListMerge, Log, MergeKey, Numbers, Settings};
+pub(crate) use self::json::{Operation, Purpose, Read, stable_spelling};
+pub(crate) use self::legacy::{Event, EventKind, item_label};
+pub(crate) use self::options::{OPTIONS, Options, PatchType};
+pub(crate) use crate::align::{Finder, Found, ItemKey};
+pub(crate) use crate::edit::own_data;
+use crate::edit::{Budget, Editable, HeaderAccess};
+pub(crate) use crate::path::{ListStep, Pointer, Selector, Syntax};
 use crate::problem::{PatchFault, Problem};
 use crate::schema::SchemaCursor;
 
@@ -84,19 +78,46 @@ impl Body {
         }
     }
 
-    /// Applies the patch to `node`, which stands at `place`.
-    pub fn apply<'a>(&self, editor: &mut Editor<'a>, node: &mut Node, place: SchemaCursor<'a>) -> Verdict {
-        editor.protects_header = !matches!(self, Self::Json(_));
+    /// Applies the patch to `start`, whose schema is `schema`.
+    pub fn apply<'a>(&self, cx: &mut Context<'a>, start: &mut Editable<'_>, schema: SchemaCursor<'a>) -> Verdict {
+        let options = cx.settings.options;
+        cx.editor.header = match self {
+            Self::Json(_) => HeaderAccess::Data,
+            _ => HeaderAccess::Selector {
+                may_change_kind: options.allow_kind_change,
+                may_change_name: options.allow_name_change,
+                may_change_namespace: options.allow_namespace_change,
+            },
+        };
         match self {
-            Self::Strategic(patch) => editor.merge_value(node, patch.view(), place, strategic::Mode::PLAIN),
-            Self::Merge(patch) => editor.merge_patch(node, patch.view(), place),
-            Self::Json(operations) => return json::apply(operations, editor, node, place),
+            Self::Strategic(patch) => strategic::merge(cx, start, patch.view(), schema, strategic::Mode::PLAIN),
+            Self::Merge(patch) => merge::merge(cx, start, patch.view(), schema),
+            Self::Json(operations) => return json::apply(cx, start, operations, schema),
             Self::Delete(patch) => {
-                editor.log_change(Some(node.clone()), None, patch.view());
+                cx.editor.delete_resource(start, patch.view());
                 return Verdict::Deleted;
             }
         }
         Verdict::Applied
+    }
+
+    /// What the patch makes of `value`, a part of a resource under `keys`, with default options. `None` if it has no result.
+    pub fn try_on(&self, value: NodeRef<'_>, keys: &[&str], schema: SchemaCursor<'_>) -> Option<(Node, Vec<Problem>)> {
+        let mut budget = Budget::default();
+        budget.start_patch(usize::MAX);
+        let settings = Settings {
+            options: Options::default(),
+            host: Host::Other,
+            merge_keys: Vec::new(),
+            start: keys,
+            root_schema: schema,
+        };
+        let mut cx = Context::new(settings, &mut budget);
+        let mut root = keys.iter().rev().fold(value.to_node(), |inner, key| Node::from_iter([(key, inner)]));
+        Editable::root(&mut root)
+            .field_at(keys, &mut |start| self.apply(&mut cx, start, schema))
+            .filter(|&verdict| verdict == Verdict::Applied)?;
+        Some((root.view().get_path(keys)?.to_node(), cx.finish().problems))
     }
 
     /// Whether applying these in turn may end in [`Verdict::Skipped`] after something has been written.

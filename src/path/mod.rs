@@ -16,7 +16,8 @@ use krm_fn::yaml::NodeRef;
 pub use self::format::Format;
 pub(crate) use self::label::{label_of, new_label_of};
 pub(crate) use self::location::Location;
-pub(crate) use self::pointer::{ListStep, Pointer, PointerError, Syntax};
+pub use self::pointer::PointerError;
+pub(crate) use self::pointer::{ListStep, Pointer, Syntax};
 pub(crate) use self::selector::Selector;
 
 /// The keys that lead to each field which says what resource something is.

@@ -21,8 +21,9 @@ pub(crate) enum Syntax {
     WithSelectors,
 }
 
+#[allow(missing_docs)]
 #[derive(Clone, Debug)]
-pub(crate) enum PointerError {
+pub enum PointerError {
     NoLeadingSlash { corrected: String },
     BadEscape { corrected: String },
     TooLong,
@@ -62,6 +63,16 @@ impl Pointer {
 
     pub fn starts_with(&self, other: &Self) -> bool {
         self.steps.starts_with(&other.steps)
+    }
+
+    /// The pointer to a path, from its `skipped` steps on.
+    pub fn to_path(path: &Path, skipped: usize) -> Self {
+        let step = |step| match step {
+            Step::Key(text) | Step::Item { label: Some(text), .. } => Some(text.to_owned()),
+            Step::Item { index, label: None } => Some(index.to_string()),
+            Step::Document(_) => None,
+        };
+        path.steps().skip(skipped).filter_map(step).collect()
     }
 
     /// The pointer with `steps` in place of those in `range`.

@@ -66,15 +66,19 @@ impl<'s> Selector<'s> {
             .filter(move |&index| is_decided || list.item(index).is_some_and(|item| self.fits(item)))
     }
 
+    /// The field of the first condition.
+    pub fn field(self) -> &'s str {
+        self.conditions().next().map_or("", |condition| condition.field)
+    }
+
     /// The first value that the selector looks at in an item.
     pub fn seen_in(self, item: NodeRef<'_>) -> Option<&str> {
-        first_text_at(item, self.conditions().next()?.field)
+        first_text_at(item, self.field())
     }
 
     /// Whether [`Selector::seen_in`] finds a value in every item of a list.
     pub fn sees_every_item(self, list: NodeRef<'_>) -> bool {
-        let field = self.conditions().next().map(|condition| condition.field);
-        !list.any_item(("no value at", field), |item| self.seen_in(item).is_none())
+        !list.any_item(("no value at", self.field()), |item| self.seen_in(item).is_none())
     }
 
     /// The smallest map that fits, if each condition states a field's value.

@@ -83,6 +83,10 @@ impl Problem {
         self.at(node.key().unwrap_or(node))
     }
 
+    pub(crate) fn in_field(self, path: crate::path::Path) -> Self {
+        Self { path: (&path).into(), ..self }
+    }
+
     pub(crate) fn within(self, origin: &Arc<Origin>) -> Self {
         Self { secrecy: self.secrecy.max(origin.secrecy), origin: Some(Arc::clone(origin)), ..self }
     }

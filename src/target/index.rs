@@ -14,7 +14,7 @@ use super::pattern::End;
 use super::postings::{ByAffix, Facet, Postings};
 use super::selector::Target;
 use super::subject::Subject;
-use crate::field_path::FieldPath;
+use crate::path::{Path, Step};
 
 /// A part of a resource's identity.
 #[derive(Clone, Copy)]
@@ -105,24 +105,25 @@ impl Index {
     }
 
     /// Notes the labels and annotations that a change at `path` may have brought.
-    pub fn note_change(&mut self, subject: &Subject, resource: usize, path: &FieldPath) {
+    pub fn note_change(&mut self, subject: &Subject, resource: usize, path: &Path) {
         let mut steps = path.steps();
-        if steps.next().is_some_and(|step| step != "metadata") {
+        if steps.next().is_some_and(|step| step != Step::Key("metadata")) {
             return;
         }
-        let (changed_map, changed_key) =
-            (steps.next(), steps.next().and_then(|key| jsonptr::Token::from_encoded(key).ok()));
+        let (changed_map, changed_key) = (steps.next(), steps.next());
         for (field, postings) in [("labels", &mut self.labels), ("annotations", &mut self.annotations)] {
             let map = subject
                 .resource
                 .root
                 .view()
                 .get_path(&["metadata", field])
-                .filter(|_| changed_map.is_none_or(|map| map == field));
+                .filter(|_| changed_map.is_none_or(|map| map == Step::Key(field)));
             let Some((map, postings)) = map.zip(postings.get_mut()) else { continue };
-            match changed_key.as_ref().map(jsonptr::Token::decoded) {
-                Some(key) => postings.add_pairs(map.get(&key).map(|value| (&*key, value)).into_iter(), resource),
-                None => postings.add_pairs(map.fields(), resource),
+            match changed_key {
+                Some(Step::Key(key)) => {
+                    postings.add_pairs(map.get(key).map(|value| (key, value)).into_iter(), resource)
+                }
+                _ => postings.add_pairs(map.fields(), resource),
             }
         }
     }

@@ -3,213 +3,235 @@
 use krm_fn::Host;
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::pointer::ListStep;
-use super::selector::Selector;
 use super::walk::{Outcome, Stop, Task, Walk};
-use crate::patch::finder::{Finder, Found, positions_of};
-use crate::patch::item_key::ItemKey;
+use crate::align::{Finder, Found, ItemKey, indexes_of};
+use crate::edit::Editable;
+use crate::patch::containers;
+use crate::path::{ListStep, Location, Selector};
 use crate::problem::{JsonFault, OperationFault, PatchFault, TruncatedList};
 use crate::schema::{DeclaredKey, Identity, ListSchema, SchemaCursor};
 
-impl<'a> Walk<'_, 'a> {
-    pub(super) fn in_list(&mut self, index: usize, list: &mut Node, place: SchemaCursor<'a>) -> Outcome {
-        let (text, is_last) = (self.pointer.steps[index].as_str(), self.is_last(index));
-        let written = self.task.written().filter(|_| is_last).cloned();
-        // What is merged into an item need not hold the item's key.
-        let whole_item = written.as_ref().filter(|_| !matches!(self.task, Task::Merge(_))).map(Node::view);
-        let schema = self.editor.list_schema(place, Some(list.view()), whole_item.as_slice());
-        let length = list.view().len();
-        let bad_index = || JsonFault::BadIndex { step: text.to_owned(), length };
-        let inserts = is_last && matches!(self.task, Task::Add(_) | Task::Carry(_));
-        let appends = inserts || (is_last && matches!(self.task, Task::Merge(_)) && !self.operation.optional);
-        let makes_parent = !is_last && self.may_create_parents() && self.editor.setting.options.create_parents;
+/// What the operation needs of the item that a step names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Need {
+    /// It must be there.
+    Item,
+    /// The operation puts a new item before it.
+    InsertionPoint,
+    /// It is merged into, or else added.
+    ItemOrEnd,
+    /// The pointer goes on inside it, and `createParents` may add it.
+    Parent,
+}
 
-        let step = ListStep::parse(text, self.syntax()).ok_or_else(|| self.failed(bad_index()))?;
-        let position = match step {
-            ListStep::Every => return self.on_every_item(index, list, &schema),
-            ListStep::Index(position) => position,
-            ListStep::End => length,
-            ListStep::Last => {
-                self.warn(JsonFault::NegativeIndex);
-                if inserts { length } else { length.saturating_sub(1) }
+/// What a step comes to.
+enum Resolved {
+    Existing(usize),
+    InsertAt(usize),
+    /// An item to append, for the rest of the pointer to go into.
+    NewParent(Node),
+    EveryItem,
+    NothingToDo,
+}
+
+impl<'a> Walk<'_, 'a> {
+    pub(super) fn in_list(&mut self, depth: usize, list: &mut Editable<'_>, cursor: SchemaCursor<'a>) -> Outcome {
+        // What is merged into an item need not hold the item's key.
+        let whole_item = self.task.written().filter(|_| self.is_last(depth) && !matches!(self.task, Task::Merge(_)));
+        let schema = self.cx.list_schema(list.at, cursor, Some(list.view()), whole_item.map(Node::view).as_slice());
+        match self.resolve(depth, list, schema.items)? {
+            Resolved::Existing(index) => self.on_item(depth, list, index, &schema)?,
+            Resolved::InsertAt(index) => self.insert(list, index, &schema),
+            Resolved::NewParent(item) => self.append_parent(depth, list, item, &schema)?,
+            Resolved::EveryItem => {
+                let removes = self.is_last(depth) && self.removes();
+                for index in 0..list.view().len() {
+                    let outcome = self.on_item(depth, list, if removes { 0 } else { index }, &schema);
+                    self.of_branch(outcome)?;
+                }
             }
-            ListStep::Selector(selector) => match self.select(selector, text, list.view())? {
-                Some(_)
-                    if inserts
-                        && self.operation.if_absent
-                        && written.as_ref().is_some_and(|value| selector.fits(value.view())) =>
-                {
-                    return Ok(());
+            Resolved::NothingToDo => {}
+        }
+        Ok(())
+    }
+
+    fn need(&self, depth: usize) -> Need {
+        match (self.is_last(depth), &self.task) {
+            (true, Task::Add(_) | Task::AddCopy(_)) => Need::InsertionPoint,
+            (true, Task::Merge(_)) if !self.operation.optional => Need::ItemOrEnd,
+            (false, _) if self.may_create_parents() && self.cx.settings.options.create_parents => Need::Parent,
+            _ => Need::Item,
+        }
+    }
+
+    fn resolve(&mut self, depth: usize, list: &Editable<'_>, items: SchemaCursor<'a>) -> Result<Resolved, Stop> {
+        let (text, at, length, need) =
+            (self.pointer.steps[depth].as_str(), list.at, list.view().len(), self.need(depth));
+        let bad_index = || JsonFault::BadIndex { step: text.to_owned(), length };
+        let step = ListStep::parse(text, self.syntax()).ok_or_else(|| self.failed(at, bad_index()))?;
+        let index = match step {
+            ListStep::Every if need == Need::InsertionPoint || matches!(self.task, Task::Read) => {
+                return Err(self.failed(at, PatchFault::BadOperation(OperationFault::WildcardNotAllowed)));
+            }
+            ListStep::Every => return Ok(Resolved::EveryItem),
+            ListStep::Index(index) => index,
+            ListStep::End => length,
+            ListStep::FromEnd(count) => {
+                self.report(at, JsonFault::NegativeIndex);
+                let end = length + usize::from(need == Need::InsertionPoint);
+                end.checked_sub(count).ok_or_else(|| self.missing(at, bad_index()))?
+            }
+            ListStep::Selector(selector) => match self.select(selector, text, list)? {
+                None => return self.resolve_unmatched(selector, text, list, need),
+                Some(_) if need == Need::InsertionPoint && self.operation.if_absent && self.value_fits(selector) => {
+                    return Ok(Resolved::NothingToDo);
                 }
-                Some(position) => position,
-                None if appends && (!inserts || (self.operation.if_absent && !self.operation.optional)) => {
-                    return self.append_fitting(selector, text, list, &schema);
-                }
-                None => {
-                    let item = selector.smallest_item().filter(|_| makes_parent);
-                    // Where a missing item is fine, nobody reads the message.
-                    let present = || {
-                        if self.operation.optional {
-                            TruncatedList::default()
-                        } else {
-                            selector.seen_among(list.view())
-                        }
-                    };
-                    let item = item.ok_or_else(|| {
-                        self.missing(JsonFault::SelectorFitsNothing { step: text.to_owned(), present: present() })
-                    })?;
-                    return self.append_parent(index, list, item, &schema);
-                }
+                Some(index) => index,
             },
         };
-        if position < length && !inserts {
-            return self.on_item(index, list, position, &schema);
-        }
-        match self.new_parent(index + usize::from(!is_last), schema.items).filter(|_| makes_parent) {
-            _ if position > length => Err(self.missing(bad_index())),
-            _ if appends => {
-                self.insert(list, length.min(position + usize::from(self.operation.after)), &schema);
-                Ok(())
-            }
-            Some(item) => self.append_parent(index, list, item, &schema),
-            None if matches!(step, ListStep::End) => Err(self.failed(bad_index())),
-            None => Err(self.missing(bad_index())),
+        match need {
+            _ if index > length => Err(self.missing(at, bad_index())),
+            Need::InsertionPoint => Ok(Resolved::InsertAt(length.min(index + usize::from(self.operation.after)))),
+            _ if index < length => Ok(Resolved::Existing(index)),
+            Need::ItemOrEnd => Ok(Resolved::InsertAt(length)),
+            Need::Parent if let Some(item) = self.new_parent(depth + 1, items) => Ok(Resolved::NewParent(item)),
+            _ if matches!(step, ListStep::End) => Err(self.failed(at, bad_index())),
+            _ => Err(self.missing(at, bad_index())),
         }
     }
 
-    fn select(&self, selector: Selector<'_>, step: &str, list: NodeRef<'_>) -> Result<Option<usize>, Stop> {
-        let mut fitting = selector.find_in(list);
+    fn select(&self, selector: Selector<'_>, step: &str, list: &Editable<'_>) -> Result<Option<usize>, Stop> {
+        let mut fitting = selector.find_in(list.view());
         match (fitting.next(), fitting.count()) {
             (first, 0) => Ok(first),
-            (_, more) => Err(self.failed(JsonFault::SelectorFitsSeveral { step: step.to_owned(), count: more + 1 })),
-        }
-    }
-
-    fn key_for(&self, schema: &ListSchema<'a>, item: NodeRef<'_>) -> ItemKey<'a> {
-        ItemKey::of(schema, || Identity::of(self.editor.field_name(), [item].into_iter()))
-    }
-
-    fn on_item(&mut self, index: usize, list: &mut Node, position: usize, schema: &ListSchema<'a>) -> Outcome {
-        if matches!(self.task, Task::Read) {
-            self.positions.push(position);
-        }
-        let outcome = list.edit_item(position, |item| self.enter_item(index, item, position, schema));
-        if self.is_last(index) && self.removes() {
-            list.remove_item(position);
-            self.editor.findings.items_moved |= position < list.view().len();
-        }
-        outcome.unwrap_or(Ok(()))
-    }
-
-    fn enter_item(&mut self, index: usize, item: &mut Node, position: usize, schema: &ListSchema<'a>) -> Outcome {
-        let label = self.key_for(schema, item.view()).label(item.view(), position);
-        self.at_step(&label, |walk| {
-            if walk.is_last(index) && walk.removes() {
-                walk.editor.log_change(Some(item.clone()), None, walk.pointer.node.view());
-                return Ok(());
+            (_, more) => {
+                Err(self.failed(list.at, JsonFault::SelectorFitsSeveral { step: step.to_owned(), count: more + 1 }))
             }
-            walk.follow(index + 1, item, schema.items)
-        })
-    }
-
-    fn on_every_item(&mut self, index: usize, list: &mut Node, schema: &ListSchema<'a>) -> Outcome {
-        let is_last = self.is_last(index);
-        if matches!(self.task, Task::Read) || (is_last && matches!(self.task, Task::Add(_) | Task::Carry(_))) {
-            return Err(self.failed(PatchFault::BadOperation(OperationFault::WildcardNotAllowed)));
         }
-        list.edit_items(|items| {
-            for (position, item) in items.iter_mut().enumerate() {
-                let outcome = self.enter_item(index, &mut item.value, position, schema);
-                self.of_branch(outcome)?;
-            }
-            if is_last && self.removes() {
-                items.clear();
-            }
-            Ok(())
-        })
     }
 
-    /// At a selector that fits nothing, adds a value that it would fit.
-    fn append_fitting(
-        &mut self,
+    /// For a selector that fits no item.
+    fn resolve_unmatched(
+        &self,
         selector: Selector<'_>,
         step: &str,
-        list: &mut Node,
-        schema: &ListSchema<'a>,
-    ) -> Outcome {
-        match self.task.written() {
-            _ if self.removes() => {}
-            Some(value) if selector.fits(value.view()) => self.insert(list, list.view().len(), schema),
-            _ => return Err(self.failed(JsonFault::ValueMissesSelector { step: step.to_owned() })),
-        }
-        Ok(())
-    }
-
-    fn append_parent(&mut self, index: usize, list: &mut Node, mut item: Node, schema: &ListSchema<'a>) -> Outcome {
-        self.enter_item(index, &mut item, list.view().len(), schema)?;
-        list.push(item);
-        Ok(())
-    }
-
-    fn warn_of_duplicate(&mut self, item: &str) {
-        let mut problem = self.problem(JsonFault::AddMakesDuplicate { item: item.to_owned() });
-        if matches!(self.task, Task::Add(_)) {
-            let mut merge = self.operation.with("op", "merge");
-            merge.set("path", self.pointer.ending_in(self.pointer.steps.len().saturating_sub(1), [item]));
-            merge.remove("after");
-            problem = problem.suggest(self.operation.node.view(), merge);
-        }
-        self.editor.raise(problem);
-    }
-
-    /// Warns of a key that stands twice in a whole list that `add` writes.
-    pub(super) fn check_for_duplicates(&mut self, list: NodeRef<'_>, place: SchemaCursor<'a>) {
-        let values: Vec<_> = list.items().collect();
-        let schema = self.editor.list_schema(place, None, &values);
-        let Some((key @ DeclaredKey::Fields(_), _)) = schema.key else { return };
-        let key = ItemKey::Declared(key);
-        for (position, value) in values.into_iter().enumerate() {
-            if !key.is_missing_in(value) && Finder::new(key, position).holds_key_of(list, value) {
-                return self.warn(JsonFault::AddMakesDuplicate { item: key.label(value, position) });
+        list: &Editable<'_>,
+        need: Need,
+    ) -> Result<Resolved, Stop> {
+        let (step, items) = (step.to_owned(), list.view());
+        let adds_if_absent = need == Need::InsertionPoint && self.operation.if_absent && !self.operation.optional;
+        match need {
+            Need::ItemOrEnd if self.removes() => Ok(Resolved::NothingToDo),
+            _ if need == Need::ItemOrEnd || adds_if_absent => match self.value_fits(selector) {
+                true => Ok(Resolved::InsertAt(items.len())),
+                false => Err(self.failed(list.at, JsonFault::ValueMissesSelector { step })),
+            },
+            Need::Parent if let Some(item) = selector.smallest_item() => Ok(Resolved::NewParent(item)),
+            _ => {
+                // Where a missing item is fine, nobody reads the message.
+                let present =
+                    if self.operation.optional { TruncatedList::default() } else { values_seen(selector, items) };
+                Err(self.missing(list.at, JsonFault::SelectorFitsNothing { step, present }))
             }
         }
     }
 
-    fn insert(&mut self, list: &mut Node, position: usize, schema: &ListSchema<'a>) {
-        let Some(written) = self.task.written() else { return };
-        let key = self.key_for(schema, written.view());
-        let (label, finder) = (key.label(written.view(), position), Finder::new(key, list.view().len()));
-        if matches!(self.task, Task::Merge(_))
-            && self.editor.refuses_container(written.view(), schema.items, list.view(), &finder)
+    fn value_fits(&self, selector: Selector<'_>) -> bool {
+        self.task.written().is_some_and(|value| selector.fits(value.view()))
+    }
+
+    fn on_item(&mut self, depth: usize, list: &mut Editable<'_>, index: usize, schema: &ListSchema<'a>) -> Outcome {
+        let label = list.view().item(index).and_then(|item| key_for(list.at, schema, item).label(list.view(), index));
+        if self.is_last(depth) && self.removes() {
+            self.cx.editor.remove_item(list, index, label.as_deref(), self.pointer.node.view());
+            return Ok(());
+        }
+        list.item(index, label.as_deref(), |item| self.follow(depth + 1, item, schema.items)).unwrap_or(Ok(()))
+    }
+
+    fn append_parent(
+        &mut self,
+        depth: usize,
+        list: &mut Editable<'_>,
+        mut item: Node,
+        schema: &ListSchema<'a>,
+    ) -> Outcome {
+        let (at, index) = (list.at, list.view().len());
+        let label_of = |item: &Node| key_for(at, schema, item.view()).new_label(list.view(), item.view());
+        let label = label_of(&item);
+        self.follow(depth + 1, &mut Editable::draft(&mut item, at.item(index, label.as_deref())), schema.items)?;
+        let label = label_of(&item);
+        self.cx.editor.insert_item(list, index, label.as_deref(), item, self.pointer.node.view());
+        Ok(())
+    }
+
+    fn insert(&mut self, list: &mut Editable<'_>, index: usize, schema: &ListSchema<'a>) {
+        let Some(written) = self.task.written().cloned() else { return };
+        let (at, items, is_merge) = (list.at, list.view(), matches!(self.task, Task::Merge(_)));
+        let key = key_for(at, schema, written.view());
+        let finder = Finder::new(key, items.len());
+        if is_merge && containers::refuse_without_image(self.cx, (items, at), &finder, written.view(), schema.items) {
+            return;
+        }
+        let label = key.new_label(items, written.view());
+        let neighbour = items.item(index.saturating_sub(1)).filter(|item| item.kind().is_scalar());
+        let Some(value) = self.new_value(at.item(index, label.as_deref()), schema.items, neighbour) else { return };
+        // kpt renders in place, so the list may hold the map from the last render.
+        let is_rendered_again = self.cx.settings.host == Host::KptRender && value.view().is_map();
+        if (self.operation.if_absent || is_rendered_again || is_merge)
+            && indexes_of(items, value.view()).next().is_some()
         {
             return;
         }
-        let neighbour = list.view().item(position.saturating_sub(1)).filter(|item| item.kind().is_scalar());
-        let Some(value) = self.at_step(&label, |walk| walk.new_value(schema.items, neighbour)) else { return };
-        // kpt renders in place, so the list may hold the map from the last render.
-        let is_rendered_again = self.editor.setting.host == Host::KptRender && value.view().is_map();
-        let adds_once = self.operation.if_absent || is_rendered_again || matches!(self.task, Task::Merge(_));
-        if adds_once && positions_of(list.view(), value.view()).next().is_some() {
-            return;
-        }
-        let is_there = match key {
+        let has_key = match key {
             ItemKey::Declared(DeclaredKey::Fields(_)) => {
-                !key.is_missing_in(value.view()) && finder.holds_key_of(list.view(), value.view())
+                !key.is_missing_in(value.view()) && finder.holds_key_of(items, value.view())
             }
             ItemKey::Identity(_) => {
-                self.operation.if_absent && !matches!(finder.find(list.view(), value.view()), Found::Nothing)
+                self.operation.if_absent && !matches!(finder.find(items, value.view()), Found::Nothing)
             }
             _ => false,
         };
-        if is_there {
-            if self.operation.if_absent {
-                return;
-            }
-            self.warn_of_duplicate(&label);
+        if has_key && self.operation.if_absent {
+            return;
         }
-        if self.at_step(&label, |walk| walk.editor.admit(None, &value, walk.pointer.node.view())) {
-            self.editor.findings.items_moved |= position < finder.base_length;
-            list.insert_item(position, value);
+        if has_key {
+            self.warn_of_duplicate(at, key.describe(value.view(), index));
+        }
+        self.cx.editor.insert_item(list, index, label.as_deref(), value, self.pointer.node.view());
+    }
+
+    fn warn_of_duplicate(&mut self, at: Location<'_>, item: String) {
+        let merge = matches!(self.task, Task::Add(_)).then(|| {
+            let (mut merge, length) = (self.operation.with("op", "merge"), self.pointer.steps.len());
+            merge.set("path", self.pointer.splice(length.saturating_sub(1)..length, [item.as_str()]).to_string());
+            merge.remove("after");
+            merge
+        });
+        let problem = self.problem(at, JsonFault::AddMakesDuplicate { item });
+        self.cx.raise(problem.maybe_suggest(self.operation.node.view(), merge));
+    }
+
+    /// Warns of a key that stands twice in a whole list that `add` writes.
+    pub(super) fn check_for_duplicates(&mut self, at: Location<'_>, list: NodeRef<'_>, cursor: SchemaCursor<'a>) {
+        let items: Vec<_> = list.items().collect();
+        let Some((key @ DeclaredKey::Fields(_), _)) = self.cx.list_schema(at, cursor, None, &items).key else { return };
+        let key = ItemKey::Declared(key);
+        let is_repeated = |&(index, item): &(usize, NodeRef<'_>)| {
+            !key.is_missing_in(item) && Finder::new(key, index).holds_key_of(list, item)
+        };
+        if let Some((index, item)) = items.into_iter().enumerate().find(is_repeated) {
+            self.report(at, JsonFault::AddMakesDuplicate { item: key.describe(item, index) });
         }
     }
+}
+
+fn key_for<'a>(list: Location<'_>, schema: &ListSchema<'a>, item: NodeRef<'_>) -> ItemKey<'a> {
+    ItemKey::of(schema, || Identity::of(list.field_name(), [item].into_iter()))
+}
+
+/// What a selector looks at in the items of a list.
+fn values_seen(selector: Selector<'_>, list: NodeRef<'_>) -> TruncatedList {
+    let seen = list.items().filter_map(|item| selector.seen_in(item)).map(str::to_owned);
+    if selector.sees_every_item(list) { TruncatedList::first_of(list.len(), seen) } else { seen.collect() }
 }

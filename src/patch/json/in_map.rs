@@ -2,69 +2,67 @@
 
 use krm_fn::yaml::{Node, NodeRef, NotADocument};
 
-use super::pointer::{ListStep, Syntax};
 use super::walk::{Outcome, Stop, Task, Walk};
+use crate::edit::{Editable, Removal};
 use crate::nearest::near_miss;
-use crate::patch::protected::Removal;
-use crate::problem::{Fault, JsonFault, Misspelling, OperationFault, PatchFault, ValueFault};
+use crate::patch::{fields, strategic};
+use crate::path::{ListStep, Pointer, Syntax};
+use crate::problem::{JsonFault, Misspelling, OperationFault, PatchFault, ValueFault};
 use crate::schema::{Expected, SchemaCursor};
 
 impl<'a> Walk<'_, 'a> {
-    pub(super) fn in_map(&mut self, index: usize, map: &mut Node, place: SchemaCursor<'a>) -> Outcome {
-        let key = self.pointer.steps[index].as_str();
-        if self.is_last(index) {
-            return self.on_field(index, map, key, place);
+    pub(super) fn in_map(&mut self, depth: usize, map: &mut Editable<'_>, schema: SchemaCursor<'a>) -> Outcome {
+        let key = self.pointer.steps[depth].as_str();
+        if self.is_last(depth) {
+            return self.on_field(depth, map, key, schema);
         }
         if key == "*" && self.syntax() == Syntax::WithSelectors && map.get(key).is_none() {
-            if matches!(self.task, Task::Read) {
-                return Err(self.failed(PatchFault::BadOperation(OperationFault::WildcardNotAllowed)));
-            }
-            let keys: Vec<_> = map.view().fields().map(|(key, _)| key.to_owned()).collect();
-            return keys.iter().try_for_each(|key| {
-                // Beside maps, one line such as `TODO: later` is no document.
-                let is_word = map.get(key).is_some_and(|value| {
-                    value.as_str().is_some_and(|text| !text.contains('\n') && !text.starts_with(['{', '[']))
-                });
-                let outcome = match is_word {
-                    true => self.at_step(key, |walk| Err(walk.missing(JsonFault::NotADocument(NotADocument::Scalar)))),
-                    false => self.through_field(index, map, key, place),
-                };
-                self.of_branch(outcome)
-            });
+            return self.through_every_field(depth, map, schema);
         }
-        self.check_for_slash(index, map.view(), place)?;
-        self.through_field(index, map, key, place)
+        self.check_for_slash(depth, map, schema)?;
+        self.through_field(depth, map, key, schema)
     }
 
-    fn through_field(&mut self, index: usize, map: &mut Node, key: &str, place: SchemaCursor<'a>) -> Outcome {
-        let inner = place.field(key);
-        if map.get(key).is_some_and(|value| !value.is_null()) {
-            return self
-                .at_step(key, |walk| map.edit(key, |value| walk.follow(index + 1, value, inner)))
-                .unwrap_or(Ok(()));
+    fn through_every_field(&mut self, depth: usize, map: &mut Editable<'_>, schema: SchemaCursor<'a>) -> Outcome {
+        if matches!(self.task, Task::Read) {
+            return Err(self.failed(map.at, PatchFault::BadOperation(OperationFault::WildcardNotAllowed)));
         }
-        let Some(mut parent) = self.new_parent(index + 1, inner) else {
-            return Err(self.missing_key(index, map.view(), key));
-        };
-        self.check_new_key(index, map.view(), key, place);
-        self.at_step(key, |walk| walk.follow(index + 1, &mut parent, inner))?;
-        // What went into the parent is logged, and paid for.
+        let keys: Vec<_> = map.view().fields().map(|(key, _)| key.to_owned()).collect();
+        keys.iter().try_for_each(|key| {
+            // Beside maps, one line such as `TODO: later` is no document.
+            let is_plain_text = |text: &str| !text.contains('\n') && !text.starts_with(['{', '[']);
+            let outcome = match map.get(key).and_then(NodeRef::as_str).is_some_and(is_plain_text) {
+                true => Err(self.missing(map.at.key(key), JsonFault::NotADocument(NotADocument::Scalar))),
+                false => self.through_field(depth, map, key, schema),
+            };
+            self.of_branch(outcome)
+        })
+    }
+
+    fn through_field(&mut self, depth: usize, map: &mut Editable<'_>, key: &str, schema: SchemaCursor<'a>) -> Outcome {
+        let inner = schema.field(key);
+        if map.get(key).is_some_and(|value| !value.is_null()) {
+            return map.field(key, |value| self.follow(depth + 1, value, inner)).unwrap_or(Ok(()));
+        }
+        let mut parent = self.new_parent(depth + 1, inner).ok_or_else(|| self.missing_key(depth, map, key))?;
+        self.check_new_key(depth, map, key, schema);
+        self.follow(depth + 1, &mut Editable::draft(&mut parent, map.at.key(key)), inner)?;
         if !parent.view().is_empty() || !parent.view().text().is_empty() {
-            map.set(key, parent);
+            self.cx.editor.set_field(map, key, parent, self.pointer.node.view());
         }
         Ok(())
     }
 
-    /// An empty value for the step at `next` to go into, if one may be made at `place`.
-    pub(super) fn new_parent(&self, next: usize, place: SchemaCursor<'a>) -> Option<Node> {
-        let is_asked = self.editor.setting.options.create_parents;
+    /// An empty value for the step at `next` to go into, if the operation may create one where `schema` applies.
+    pub(super) fn new_parent(&self, next: usize, schema: SchemaCursor<'a>) -> Option<Node> {
+        let is_asked = self.cx.settings.options.create_parents;
         let step = ListStep::parse(&self.pointer.steps[next], self.syntax());
         let starts_list = match step {
-            Some(ListStep::Index(0) | ListStep::End | ListStep::Last) => true,
+            Some(ListStep::Index(0) | ListStep::End | ListStep::FromEnd(1)) => true,
             Some(ListStep::Selector(_)) => is_asked || self.operation.if_absent || matches!(self.task, Task::Merge(_)),
             _ => false,
         };
-        match place.expected() {
+        match schema.expected() {
             _ if !self.may_create_parents() || matches!(step, Some(ListStep::Every)) => None,
             Some(Expected::Map) => Some(Node::map()),
             Some(Expected::String) => is_asked.then(|| Node::from("")),
@@ -76,113 +74,114 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    fn on_field(&mut self, index: usize, map: &mut Node, key: &str, place: SchemaCursor<'a>) -> Outcome {
+    fn on_field(&mut self, depth: usize, map: &mut Editable<'_>, key: &str, schema: SchemaCursor<'a>) -> Outcome {
         let cause = self.pointer.node.view();
-        let inner = place.field(key);
         if let Task::Merge(value) = &self.task
             && (map.get(key).is_some() || !self.operation.optional)
         {
             let (patch, existing) = (Node::from_iter([(key, value.clone())]), self.merge_mode().existing);
-            if !self.editor.settle_alternatives(map, patch.view(), place, existing).is_empty() {
+            if !strategic::drop_alternatives(self.cx, map, patch.view(), schema, existing).is_empty() {
                 return Ok(());
             }
         }
-        if map.get(key).is_some() {
-            if self.removes() {
-                self.editor.remove_field(map, key, Removal::Named, cause);
-                return Ok(());
-            }
-            if self.task.written().is_some_and(|value| self.editor.refuses_write(map.view(), key, value.view(), cause))
-            {
-                return Ok(());
-            }
-            return self.at_step(key, |walk| map.edit(key, |value| walk.on_value(value, inner))).unwrap_or(Ok(()));
+        if map.get(key).is_none() {
+            return self.on_missing_field(depth, map, key, schema);
         }
-        let is_lenient = self.syntax() == Syntax::WithSelectors;
-        match &self.task {
-            Task::Test(wanted) if is_lenient && wanted.view().is_null() => return Ok(()),
-            Task::Test(wanted) => {
-                let fault = JsonFault::TestFailed { wanted: wanted.clone(), found: None };
-                return Err(self.at_step(key, |walk| walk.failed(fault)));
-            }
-            Task::Add(_) | Task::Carry(_) => {}
-            Task::Merge(_) if !self.operation.optional => {}
-            Task::Replace(_) if is_lenient && !self.operation.optional => {
-                let nearest = similar_key(map.view(), key);
-                let corrected = match &nearest {
-                    Some(nearest) => self.operation.with("path", self.with_step(index, nearest)),
-                    None => self.operation.with("op", "add"),
-                };
-                let problem = self.at_step(key, |walk| walk.problem(JsonFault::ReplaceAddsKey { nearest }));
-                self.editor.raise(problem.suggest(self.operation.node.view(), corrected));
-            }
-            _ => return Err(self.missing_key(index, map.view(), key)),
-        }
-        if let Some(value) = self.at_step(key, |walk| walk.new_value(inner, None)) {
-            self.check_new_key(index, map.view(), key, place);
-            self.editor.set_field(map, key, value, cause);
+        if self.removes() {
+            self.cx.editor.remove_field(map, key, Removal::Named, cause);
+        } else if !self.task.written().is_some_and(|value| self.cx.editor.refuses_write(map, key, value.view(), cause))
+        {
+            map.field(key, |value| self.on_value(value, schema.field(key))).transpose()?;
         }
         Ok(())
     }
 
-    fn check_new_key(&mut self, index: usize, map: NodeRef<'_>, key: &str, place: SchemaCursor<'a>) {
-        let Some(problem) = self.editor.unknown_field(key, place, Some(map)) else { return };
-        let problem = problem.at(self.pointer.node.view());
-        self.editor.raise(match &problem.fault {
-            Fault::Value(ValueFault::MisspeltField { meant: Misspelling::Of(meant), .. }) => {
-                let corrected = self.with_step(index, meant);
-                self.with_pointer(problem, corrected)
+    fn on_missing_field(
+        &mut self,
+        depth: usize,
+        map: &mut Editable<'_>,
+        key: &str,
+        schema: SchemaCursor<'a>,
+    ) -> Outcome {
+        let (at, is_lenient) = (map.at, self.syntax() == Syntax::WithSelectors);
+        match &self.task {
+            Task::Test(wanted) if is_lenient && wanted.view().is_null() => return Ok(()),
+            Task::Test(wanted) => {
+                return Err(self.failed(at.key(key), JsonFault::TestFailed { wanted: wanted.clone(), found: None }));
             }
-            _ => problem,
-        });
+            Task::Add(_) | Task::AddCopy(_) => {}
+            Task::Merge(_) if !self.operation.optional => {}
+            Task::Replace(_) if is_lenient && !self.operation.optional => {
+                let nearest = similar_key(map.view(), key);
+                let corrected = match &nearest {
+                    Some(nearest) => self.operation.with("path", self.with_step(depth, nearest).to_string()),
+                    None => self.operation.with("op", "add"),
+                };
+                let problem = self.problem(at.key(key), JsonFault::ReplaceAddsKey { nearest });
+                self.cx.raise(problem.suggest(self.operation.node.view(), corrected));
+            }
+            _ => return Err(self.missing_key(depth, map, key)),
+        }
+        if let Some(value) = self.new_value(at.key(key), schema.field(key), None) {
+            self.check_new_key(depth, map, key, schema);
+            self.cx.editor.set_field(map, key, value, self.pointer.node.view());
+        }
+        Ok(())
     }
 
-    fn missing_key(&self, index: usize, map: NodeRef<'_>, key: &str) -> Stop {
+    fn check_new_key(&mut self, depth: usize, map: &Editable<'_>, key: &str, schema: SchemaCursor<'a>) {
+        let Some(fault) = fields::unknown_field(self.cx, map.at, key, schema, Some(map.view())) else { return };
+        let corrected = match &fault {
+            ValueFault::MisspeltField { meant: Misspelling::Of(meant), .. } => Some(self.with_step(depth, meant)),
+            _ => None,
+        };
+        self.cx.raise(self.suggest_pointer(self.problem(map.at.key(key), fault), corrected));
+    }
+
+    fn missing_key(&self, depth: usize, map: &Editable<'_>, key: &str) -> Stop {
         // Where a missing path is fine, nobody reads the message.
-        let nearest = if self.operation.optional { None } else { similar_key(map, key) };
-        let corrected = nearest.as_ref().map(|nearest| self.with_step(index, nearest));
+        let nearest = if self.operation.optional { None } else { similar_key(map.view(), key) };
+        let corrected = nearest.as_ref().map(|nearest| self.with_step(depth, nearest));
         let step = key.to_owned();
-        let fault = if self.may_create_parents() && self.pointer.steps.get(index + 1).is_none_or(|next| next != "*") {
+        let fault = if self.may_create_parents() && self.pointer.steps.get(depth + 1).is_none_or(|next| next != "*") {
             JsonFault::MissingParent { step, nearest }
         } else {
             JsonFault::MissingPath { step, nearest }
         };
-        Stop::Missing(Box::new(self.problem(fault).maybe_suggest(self.pointer.node.view(), corrected)))
+        Stop::Missing(Box::new(self.suggest_pointer(self.problem(map.at, fault), corrected)))
     }
 
-    fn with_step(&self, index: usize, step: &str) -> String {
-        let rest = self.pointer.steps[index + 1..].iter().map(String::as_str);
-        self.pointer.ending_in(index, [step].into_iter().chain(rest))
+    fn with_step(&self, depth: usize, step: &str) -> Pointer {
+        self.pointer.splice(depth..depth + 1, [step])
     }
 
     /// Stops if this step and the next are one key, such as `example.com/owner`, whose `/` was not escaped.
-    fn check_for_slash(&self, index: usize, map: NodeRef<'_>, place: SchemaCursor<'a>) -> Outcome {
-        let steps = &self.pointer.steps[index..];
+    fn check_for_slash(&self, depth: usize, map: &Editable<'_>, schema: SchemaCursor<'a>) -> Outcome {
+        let steps = &self.pointer.steps[depth..];
         let step = steps[0].as_str();
         let may_hold_more =
             |value: NodeRef<'_>| !value.kind().is_scalar() || value.text().contains(['\n', ':', '{', '[']);
-        let field = self.editor.field_name();
+        if map.get(step).is_some_and(may_hold_more) {
+            return Ok(());
+        }
+        let field = map.at.field_name();
         let is_labels = matches!(field, "labels" | "annotations" | "matchLabels" | "nodeSelector");
         let is_like_labels = ["Labels", "Annotations", "elector"].iter().any(|ending| field.ends_with(ending))
-            || (place.is_map_of_scalars() && !matches!(field, "data" | "stringData" | "binaryData"));
+            || (schema.is_map_of_scalars() && !matches!(field, "data" | "stringData" | "binaryData"));
         let key = steps[..2].join("/");
         let is_one_key = map.get(&key).is_some()
             || (self.syntax() == Syntax::WithSelectors && (is_labels || (is_like_labels && step.contains('.'))));
-        if !is_one_key || map.get(step).is_some_and(may_hold_more) {
+        if !is_one_key {
             return Ok(());
         }
-        let corrected =
-            self.pointer.ending_in(index, [key.as_str()].into_iter().chain(steps[2..].iter().map(String::as_str)));
-        Err(Stop::Failed(Box::new(
-            self.with_pointer(self.problem(JsonFault::UnescapedSlash { corrected: corrected.clone() }), corrected),
-        )))
+        let corrected = self.pointer.splice(depth..depth + 2, [key.as_str()]);
+        let problem = self.problem(map.at, JsonFault::UnescapedSlash { corrected: corrected.to_string() });
+        Err(Stop::Failed(Box::new(self.suggest_pointer(problem, Some(corrected)))))
     }
 }
 
 fn similar_key(map: NodeRef<'_>, key: &str) -> Option<String> {
     /// Keeps many misses in a very wide map from taking quadratic time.
-    const MOST_COMPARED: usize = 200;
-    near_miss(key, map.fields().map(|(key, _)| key).take(MOST_COMPARED))
-        .filter(|&found| found != key)
-        .map(str::to_owned)
+    const MAX_COMPARED: usize = 200;
+    near_miss(key, map.fields().map(|(key, _)| key).take(MAX_COMPARED)).filter(|&found| found != key).map(str::to_owned)
 }

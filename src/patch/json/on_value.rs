@@ -2,66 +2,68 @@
 
 use krm_fn::yaml::{Kind, Node, NodeRef, NotADocument};
 
-use super::pointer::Syntax;
 use super::walk::{Outcome, Stop, Task, Walk};
-use crate::patch::loss;
-use crate::patch::strategic::{self, Asked, Existing, Mode};
+use crate::edit::{Editable, without_bookkeeping};
+use crate::patch::strategic::{self, Existing, Mode, Request};
+use crate::patch::{loss, values};
+use crate::path::{Format, Location, Step, Syntax};
 use crate::problem::JsonFault;
 use crate::schema::{Expected, SchemaCursor};
 
 impl<'a> Walk<'_, 'a> {
     /// Does the task to a value that exists. Removing one is up to its parent.
-    pub(super) fn on_value(&mut self, node: &mut Node, place: SchemaCursor<'a>) -> Outcome {
+    pub(super) fn on_value(&mut self, target: &mut Editable<'_>, schema: SchemaCursor<'a>) -> Outcome {
         match self.task.clone() {
-            Task::Read => self.read = Some(self.editor.without_bookkeeping(node.view())),
+            Task::Read => self.read = Some(without_bookkeeping(target.at, target.view())),
             Task::Test(wanted) => {
-                let found = self.editor.without_bookkeeping(node.view());
+                let found = without_bookkeeping(target.at, target.view());
                 let is_same_word =
                     wanted.view().is_ambiguous_bool() && found.view().as_str() == Some(wanted.view().text());
                 if found != wanted && !is_same_word {
-                    return Err(self.failed(JsonFault::TestFailed { wanted, found: Some(found) }));
+                    return Err(self.failed(target.at, JsonFault::TestFailed { wanted, found: Some(found) }));
                 }
             }
-            Task::Merge(value) => return self.merge_into(node, value.view(), place),
+            Task::Merge(value) => return self.merge_into(target, value.view(), schema),
             _ if self.operation.if_absent => {}
             _ => {
-                if let Some(new) = self.new_value(place, Some(node.view())) {
-                    self.guard_overwrite(node.view(), new.view());
-                    self.editor.put(node, new, self.pointer.node.view());
+                if let Some(new) = self.new_value(target.at, schema, Some(target.view())) {
+                    self.refuse_loss(target, new.view());
+                    self.cx.editor.replace(target, new, self.pointer.node.view());
                 }
             }
         }
         Ok(())
     }
 
-    /// The task's value as it is to be written at the current place.
-    pub(super) fn new_value(&mut self, place: SchemaCursor<'a>, old: Option<NodeRef<'_>>) -> Option<Node> {
+    /// The task's value as it is to be written at `at`.
+    pub(super) fn new_value(
+        &mut self,
+        at: Location<'_>,
+        schema: SchemaCursor<'a>,
+        old: Option<NodeRef<'_>>,
+    ) -> Option<Node> {
         if let Task::Add(list) = self.task.clone()
             && list.view().is_list()
             && self.syntax() == Syntax::WithSelectors
         {
-            self.check_for_duplicates(list.view(), place);
+            self.check_for_duplicates(at, list.view(), schema);
         }
+        let mode = self.merge_mode();
         match &self.task {
-            Task::Add(value) | Task::Replace(value) => Some(self.editor.conform(value.view(), place, old)),
+            Task::Add(value) | Task::Replace(value) => Some(values::conform(self.cx, at, value.view(), schema, old)),
             Task::Merge(value) if strategic::is_removal(value.view()) => None,
-            Task::Merge(value) => self.editor.create(value.view(), place, self.merge_mode()),
-            Task::Carry(value) => {
-                let as_string = value
-                    .view()
-                    .as_text()
-                    .filter(|_| value.kind() != Kind::String && place.expected() == Some(Expected::String));
-                Some(as_string.map_or_else(|| value.clone(), Node::from))
+            Task::Merge(value) => strategic::create(self.cx, at, value.view(), schema, mode),
+            Task::AddCopy(value) => {
+                let needs_quotes = value.kind() != Kind::String && schema.expected() == Some(Expected::String);
+                Some(value.view().as_text().filter(|_| needs_quotes).map_or_else(|| value.clone(), Node::from))
             }
             Task::Test(_) | Task::Remove | Task::Read => None,
         }
     }
 
     pub(super) fn merge_mode(&self) -> Mode {
-        Mode {
-            asked: Asked::MergeThis,
-            existing: if self.operation.if_absent { Existing::Keep } else { Existing::Overwrite },
-        }
+        let existing = if self.operation.if_absent { Existing::Keep } else { Existing::Overwrite };
+        Mode { request: Request::MergeThis, existing }
     }
 
     /// Whether the task takes away the value that it finds.
@@ -72,71 +74,70 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    fn guard_overwrite(&mut self, old: NodeRef<'_>, new: NodeRef<'_>) {
-        let is_guarded = self.task.creates()
-            && self.syntax() == Syntax::WithSelectors
-            && !self.editor.setting.options.allow_overwrite;
+    fn refuse_loss(&mut self, target: &Editable<'_>, new: NodeRef<'_>) {
+        let (at, old) = (target.at, target.view());
+        let is_guarded =
+            self.task.creates() && self.syntax() == Syntax::WithSelectors && !self.cx.settings.options.allow_overwrite;
         // At the root, `add` can only mean to swap the document.
         if !is_guarded || old.is_empty() || self.pointer.steps.is_empty() {
             return;
         }
-        let lost = loss::lost(self.editor.without_bookkeeping(old).view(), new, self.editor.field_name());
+        let lost = loss::lost(without_bookkeeping(at, old).view(), new, at.field_name());
         match (lost.count, &self.task) {
             (0, _) => {}
-            (_, Task::Carry(_)) => self.warn(JsonFault::OverwriteLoses { lost }),
+            (_, Task::AddCopy(_)) => self.report(at, JsonFault::OverwriteLoses { lost }),
             _ => {
-                let (problem, node) = (self.problem(JsonFault::AddWouldLose { lost }), self.operation.node.view());
+                let (problem, node) = (self.problem(at, JsonFault::AddWouldLose { lost }), self.operation.node.view());
                 // Only values of one kind can be merged.
                 let merge = (old.kind() == new.kind()).then(|| self.operation.with("op", "merge"));
-                self.editor
-                    .raise(problem.maybe_suggest(node, merge).suggest(node, self.operation.with("op", "replace")));
+                self.cx.raise(problem.maybe_suggest(node, merge).suggest(node, self.operation.with("op", "replace")));
             }
         }
     }
 
-    fn merge_into(&mut self, node: &mut Node, value: NodeRef<'_>, place: SchemaCursor<'a>) -> Outcome {
+    fn merge_into(&mut self, target: &mut Editable<'_>, value: NodeRef<'_>, schema: SchemaCursor<'a>) -> Outcome {
         let mode = self.merge_mode();
         if strategic::is_removal(value) {
             return Ok(());
         }
-        let Some(patch) = self.patch_for_document(node.view(), value)? else {
-            self.editor.merge_value(node, value, place, mode);
+        let Some(patch) = self.patch_for_document(target, value)? else {
+            strategic::merge(self.cx, target, value, schema, mode);
             return Ok(());
         };
-        self.in_document(node, |walk, root| {
-            walk.editor.merge_value(root, patch.view(), SchemaCursor::UNKNOWN, mode);
+        self.in_document(target, |walk, root| {
+            strategic::merge(walk.cx, root, patch.view(), SchemaCursor::UNKNOWN, mode);
             Ok(())
         })
     }
 
-    /// What to merge into the document that `old` holds, if it is a string that `value` is not simply to replace.
-    fn patch_for_document(&mut self, old: NodeRef<'_>, value: NodeRef<'_>) -> Result<Option<Node>, Stop> {
+    /// What to merge into the document that `target` holds, if it is a string that `value` is not simply to replace.
+    fn patch_for_document(&mut self, target: &Editable<'_>, value: NodeRef<'_>) -> Result<Option<Node>, Stop> {
+        let (at, old) = (target.at, target.view());
         if old.kind() != Kind::String || !value.kind().is_scalar() {
             return Ok((old.kind() == Kind::String).then(|| value.to_node()));
         }
         let text = old.text();
         let has_lines = text.trim_end().contains('\n');
         // One line in a list is a flag or a word, even if it has a colon in it.
-        if !text.contains('\n') && self.editor.field_name().starts_with("[=") {
+        if !text.contains('\n') && matches!(at.steps_back().next(), Some(Step::Item { .. })) {
             return Ok(None);
         }
+        let inside = at.join(Step::Document(Format::Yaml));
         let is_meant_as_document = has_lines || text.starts_with('{') || value.text().contains('\n');
         match (old.document().map(|document| document.view().is_empty()), value.document()) {
             (Ok(_), Ok(patch)) if !text.trim().is_empty() && !value.text().trim().is_empty() => {
                 let mut problems = Vec::new();
                 strategic::check(patch.view(), &mut problems);
-                problems.into_iter().next().map_or(Ok(Some(patch)), |problem| Err(self.failed(problem.fault)))
+                problems.into_iter().next().map_or(Ok(Some(patch)), |problem| Err(self.failed(at, problem.fault)))
             }
             (Ok(false), Ok(_)) if has_lines => Ok(Some(Node::map())),
             // One line, such as `note: hello`, may be a document only by chance. More are not to be dropped.
             (Ok(false), Err(NotADocument::Scalar)) if !has_lines && !text.starts_with('{') => Ok(None),
             (Ok(false), Err(error)) | (Err(error @ NotADocument::Syntax(_)), Ok(_)) if is_meant_as_document => {
-                self.editor.path.enter_string();
-                Err(self.failed(JsonFault::NotADocument(error)))
+                Err(self.failed(inside, JsonFault::NotADocument(error)))
             }
             (Err(error), _) if has_lines && value.text() != text && !self.operation.if_absent => {
-                self.editor.path.enter_string();
-                Err(self.failed(JsonFault::NotADocument(error)))
+                Err(self.failed(inside, JsonFault::NotADocument(error)))
             }
             _ => Ok(None),
         }

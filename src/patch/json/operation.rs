@@ -2,10 +2,10 @@
 
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-use super::pointer::{Pointer, Syntax};
 use crate::nearest::near_miss;
 use crate::patch::options::Options;
 use crate::patch::{Renaming, strategic, with_key_renamed};
+use crate::path::{Pointer, PointerError, Syntax};
 use crate::problem::{OperationFault, PatchFault, Problem};
 
 const OPS: [&str; 7] = ["add", "remove", "replace", "move", "copy", "test", "merge"];
@@ -16,10 +16,41 @@ const FLAGS: [&str; 3] = ["optional", "ifAbsent", "after"];
 pub(crate) struct Operation {
     pub(super) node: Node,
     pub(super) action: Action,
-    pub(super) path: Pointer,
+    pub(super) path: WrittenPointer,
     pub(super) optional: bool,
     pub(super) if_absent: bool,
     pub(super) after: bool,
+}
+
+/// A `path` or a `from`.
+#[derive(Debug)]
+pub(super) struct WrittenPointer {
+    /// The string in the patch.
+    pub node: Node,
+    pointer: Pointer,
+}
+
+impl WrittenPointer {
+    fn parse(node: NodeRef<'_>, syntax: Syntax) -> Result<Self, Box<Problem>> {
+        let pointer = Pointer::parse(node.text(), syntax).map_err(|error| {
+            let corrected = match &error {
+                PointerError::NoLeadingSlash { corrected } | PointerError::BadEscape { corrected } => {
+                    Some(corrected.clone())
+                }
+                PointerError::TooLong => None,
+            };
+            Problem::new(PatchFault::BadPointer(error)).at(node).maybe_suggest(node, corrected)
+        })?;
+        Ok(Self { node: node.to_node(), pointer })
+    }
+}
+
+impl std::ops::Deref for WrittenPointer {
+    type Target = Pointer;
+
+    fn deref(&self) -> &Pointer {
+        &self.pointer
+    }
 }
 
 #[derive(Debug)]
@@ -27,8 +58,8 @@ pub(super) enum Action {
     Add(Node),
     Remove,
     Replace(Node),
-    Move(Pointer),
-    Copy(Pointer),
+    Move(WrittenPointer),
+    Copy(WrittenPointer),
     Test(Node),
     Merge(Node),
 }
@@ -51,7 +82,7 @@ impl Operation {
         check_members(node, syntax, problems)?;
         let member = |member| node.get(member).ok_or_else(|| bad(OperationFault::Lacks { member }, node));
         let pointer = |name| match member(name)? {
-            text if text.kind() == Kind::String => Pointer::parse(text, syntax),
+            text if text.kind() == Kind::String => WrittenPointer::parse(text, syntax),
             other => Err(bad(OperationFault::WrongKind { member: name, wanted: Kind::String }, other)),
         };
         let (op, path) = (member("op")?, pointer("path")?);
@@ -135,7 +166,7 @@ fn read_flag(operation: NodeRef<'_>, member: &'static str, applies: bool) -> Res
     Ok(is_set)
 }
 
-/// The RFC says to ignore other members, but one is mostly a slip, or a part of the value that lost its indentation.
+/// The RFC says to ignore other members, but one is mostly a typo, or a part of the value that lost its indentation.
 fn check_members(node: NodeRef<'_>, syntax: Syntax, problems: &mut Vec<Problem>) -> Result<(), Box<Problem>> {
     let is_known = |name| RFC_MEMBERS.contains(&name) || (syntax == Syntax::WithSelectors && FLAGS.contains(&name));
     for (name, value) in node.fields().filter(|(name, _)| !is_known(name)) {

@@ -1,8 +1,8 @@
 //! What an operation looks at in a resource. A value that was looked at has had an effect, even if it goes later.
 
 use super::operation::{Action, Operation};
-use super::pointer::{ListStep, Pointer};
 use crate::field_path::escape;
+use crate::path::{ListStep, Pointer};
 
 /// A place that an operation's outcome depends on.
 pub(crate) struct Read {
@@ -33,7 +33,7 @@ impl Operation {
         };
         let values = from.into_iter().chain(reads_path.then_some(&self.path));
         let values = values.map(|pointer| Read { steps: pattern(&pointer.steps), purpose: Purpose::Value });
-        values.chain(from.into_iter().chain([&self.path]).flat_map(selections)).collect()
+        values.chain(from.into_iter().chain([&self.path]).flat_map(|pointer| selections(pointer))).collect()
     }
 }
 
@@ -43,9 +43,9 @@ fn pattern(steps: &[String]) -> Vec<Option<String>> {
 
 fn selections(pointer: &Pointer) -> impl Iterator<Item = Read> {
     pointer.steps.iter().enumerate().flat_map(move |(index, step)| {
-        let field = if let Some(ListStep::Selector(selector)) = ListStep::of(step) { selector.field } else { "" };
+        let fields = crate::path::Selector::parse(step).into_iter().flat_map(|it| it.conditions()).map(|it| it.field);
         // A dot may be part of a key, or lead to a nested one.
-        let keys = field.split_once('.').map(|(outer, _)| outer).into_iter().chain([field]);
+        let keys = fields.flat_map(|field| field.split_once('.').map(|(outer, _)| outer).into_iter().chain([field]));
         keys.filter(|key| !key.is_empty()).map(move |key| Read {
             steps: [pattern(&pointer.steps[..=index]), vec![Some(escape(key).into_owned())]].concat(),
             purpose: Purpose::Selection,

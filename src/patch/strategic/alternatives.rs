@@ -1,32 +1,30 @@
 //! Either-or fields: setting one drops the others, since the API rejects both together.
 
-use krm_fn::yaml::{Node, NodeRef};
+use krm_fn::yaml::NodeRef;
 
 use super::{Existing, directive};
-use crate::patch::editor::Editor;
-use crate::patch::protected::Removal;
+use crate::edit::{Editable, Removal};
+use crate::patch::Context;
 use crate::schema::{Alternatives, ROLLING_UPDATE, STRATEGIES_WITHOUT_ROLLING_UPDATE, SchemaCursor};
 
-impl<'a> Editor<'a> {
-    /// Drops from `base` the rivals of what `patch` sets. Where existing values are kept, returns what must not be set.
-    pub(in crate::patch) fn settle_alternatives(
-        &mut self,
-        base: &mut Node,
-        patch: NodeRef<'_>,
-        place: SchemaCursor<'a>,
-        existing: Existing,
-    ) -> Vec<&'a str> {
-        let Some(alternatives) = place.alternatives() else { return Vec::new() };
-        let chosen = members_of(patch, &alternatives);
-        let mut rivals = members_of(base.view(), &alternatives);
-        rivals.retain(|rival| !chosen.is_empty() && patch.get(rival).is_none());
-        if existing == Existing::Keep {
-            return if rivals.is_empty() { Vec::new() } else { chosen };
-        }
-        let cause = chosen.first().and_then(|member| patch.get(member)).unwrap_or(patch);
-        rivals.into_iter().for_each(|rival| self.remove_field(base, rival, Removal::Named, cause));
-        Vec::new()
+/// Drops from `base` the alternatives to what `patch` sets. Where existing values are kept, returns what must not be set.
+pub(in crate::patch) fn drop_alternatives<'a>(
+    cx: &mut Context<'a>,
+    base: &mut Editable<'_>,
+    patch: NodeRef<'_>,
+    schema: SchemaCursor<'a>,
+    existing: Existing,
+) -> Vec<&'a str> {
+    let Some(alternatives) = schema.alternatives() else { return Vec::new() };
+    let chosen = members_of(patch, &alternatives);
+    let mut others = members_of(base.view(), &alternatives);
+    others.retain(|other| !chosen.is_empty() && patch.get(other).is_none());
+    if existing == Existing::Keep {
+        return if others.is_empty() { Vec::new() } else { chosen };
     }
+    let cause = chosen.first().and_then(|member| patch.get(member)).unwrap_or(patch);
+    others.into_iter().for_each(|other| cx.editor.remove_field(base, other, Removal::Named, cause));
+    Vec::new()
 }
 
 /// The members of the either-or that a map sets.

@@ -13,7 +13,7 @@ pub(super) const DELETE_FROM_PRIMITIVE_LIST: &str = "$deleteFromPrimitiveList/";
 
 /// A value of `$patch`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Word {
+pub(super) enum Directive {
     Delete,
     Replace,
     Merge,
@@ -21,7 +21,7 @@ pub(super) enum Word {
     Prepend,
 }
 
-impl Word {
+impl Directive {
     const ALL: [Self; 5] = [Self::Delete, Self::Replace, Self::Merge, Self::Append, Self::Prepend];
 
     fn as_str(self) -> &'static str {
@@ -35,12 +35,12 @@ impl Word {
     }
 
     fn parse(text: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|word| word.as_str() == text)
+        Self::ALL.into_iter().find(|directive| directive.as_str() == text)
     }
 }
 
 /// Any other key that starts with `$` is data.
-pub(super) fn is_directive(key: &str) -> bool {
+pub(super) fn is_key(key: &str) -> bool {
     key.starts_with('$')
         && (key == PATCH
             || key == RETAIN_KEYS
@@ -48,53 +48,55 @@ pub(super) fn is_directive(key: &str) -> bool {
             || key.starts_with(DELETE_FROM_PRIMITIVE_LIST))
 }
 
-/// Whether a list item is only a `$patch`, and so speaks for the list.
+/// Whether a list item is only a `$patch`, and so applies to the whole list.
 pub(super) fn is_marker(item: NodeRef<'_>) -> bool {
     item.get(PATCH).is_some() && item.fields().nth(1).is_none()
 }
 
-/// What the patch says of this map or list itself.
-pub(super) fn word_on(patch: NodeRef<'_>) -> Option<Word> {
+/// The `$patch` of this map or list itself.
+pub(super) fn of(patch: NodeRef<'_>) -> Option<Directive> {
     let holder = if patch.is_list() { patch.items().find(|&item| is_marker(item))? } else { patch };
-    Word::parse(holder.get(PATCH)?.text())
+    Directive::parse(holder.get(PATCH)?.text())
 }
 
 pub(in crate::patch) fn is_removal(patch: NodeRef<'_>) -> bool {
-    patch.is_null() || word_on(patch) == Some(Word::Delete)
+    patch.is_null() || of(patch) == Some(Directive::Delete)
 }
 
-pub(super) fn holds_directive(patch: NodeRef<'_>) -> bool {
-    patch.fields().any(|(key, _)| is_directive(key)) || patch.children().any(holds_directive)
+pub(super) fn is_anywhere_in(patch: NodeRef<'_>) -> bool {
+    patch.fields().any(|(key, _)| is_key(key)) || patch.children().any(is_anywhere_in)
 }
 
-/// A list of these items and one that says `word`, for a correction.
-pub(super) fn list_saying<'n>(items: impl IntoIterator<Item = NodeRef<'n>>, word: Word) -> Node {
-    Node::list_of(items.into_iter().map(Node::from).chain([Node::from_iter([(PATCH, word.as_str())])]))
+/// A list of these items and one that holds the directive, for a correction.
+pub(super) fn list_with<'n>(items: impl IntoIterator<Item = NodeRef<'n>>, directive: Directive) -> Node {
+    Node::list_of(items.into_iter().map(Node::from).chain([Node::from_iter([(PATCH, directive.as_str())])]))
 }
 
 /// Finds each directive that is wrong whatever it is applied to.
 pub(in crate::patch) fn check(patch: NodeRef<'_>, problems: &mut Vec<Problem>) {
     let bad = |fault| Problem::new(PatchFault::BadDirective(fault));
     if let Some(value) = patch.get(PATCH) {
-        match Word::parse(value.text()) {
+        match Directive::parse(value.text()) {
             None => {
-                let meant = near_miss(value.text(), Word::ALL.map(Word::as_str))
+                let meant = near_miss(value.text(), Directive::ALL.map(Directive::as_str))
                     .or((value.text() == "remove").then_some("delete"));
                 let problem = bad(DirectiveFault::UnknownValue { value: value.to_node() }).at(value);
                 problems.push(meant.into_iter().fold(problem, |problem, meant| problem.suggest(value, meant.into())));
             }
-            Some(word @ (Word::Append | Word::Prepend)) if !is_marker(patch) || patch.key().is_some() => {
-                problems.push(bad(DirectiveFault::OnlyInLists { value: word.as_str() }).at(value));
+            Some(directive @ (Directive::Append | Directive::Prepend))
+                if !is_marker(patch) || patch.key().is_some() =>
+            {
+                problems.push(bad(DirectiveFault::OnlyInLists { value: directive.as_str() }).at(value));
             }
             Some(_) => {}
         }
     }
-    for (key, value) in patch.fields().filter(|(key, value)| is_directive(key) && *key != PATCH && !value.is_list()) {
+    for (key, value) in patch.fields().filter(|(key, value)| is_key(key) && *key != PATCH && !value.is_list()) {
         let problem = bad(DirectiveFault::WantsList { directive: key.to_owned() }).at_key_of(value);
         problems.push(if value.is_null() { problem } else { problem.suggest(value, Node::list_of([value])) });
     }
     if let Some(retained) = patch.get(RETAIN_KEYS).filter(|retained| retained.is_list()) {
-        let set = patch.fields().filter(|&(key, value)| !is_directive(key) && !is_removal(value));
+        let set = patch.fields().filter(|&(key, value)| !is_key(key) && !is_removal(value));
         let names: HashSet<_> = retained.items().map(NodeRef::text).collect();
         for (key, value) in set.filter(|(key, _)| !names.contains(key)) {
             let mut with_key = retained.to_node();
@@ -107,7 +109,7 @@ pub(in crate::patch) fn check(patch: NodeRef<'_>, problems: &mut Vec<Problem>) {
     let mut markers = patch.items().filter(|&item| is_marker(item));
     if let Some(first) = markers.next() {
         problems.extend(markers.find(|&other| other != first).map(|other| bad(DirectiveFault::Conflicting).at(other)));
-        if word_on(first) == Some(Word::Delete) && patch.items().any(|item| !is_marker(item)) {
+        if of(first) == Some(Directive::Delete) && patch.items().any(|item| !is_marker(item)) {
             problems.push(bad(DirectiveFault::DeleteBesideItems).at(first));
         }
     }

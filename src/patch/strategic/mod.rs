@@ -5,24 +5,29 @@ mod directive;
 mod keyed;
 mod list;
 mod map;
+mod unkeyed;
 
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-use self::directive::Word;
+pub(super) use self::alternatives::drop_alternatives;
+use self::directive::Directive;
 pub(super) use self::directive::{check, is_removal};
-use super::editor::Editor;
+use super::{Context, values};
+use crate::edit::Editable;
+use crate::path::Location;
 use crate::problem::MergeFault;
-use crate::schema::SchemaCursor;
+use crate::schema::{Expected, SchemaCursor};
 
 /// What the patch has said further up.
 #[derive(Clone, Copy)]
 pub(super) struct Mode {
-    pub asked: Asked,
+    pub request: Request,
     pub existing: Existing,
 }
 
+/// What a `$patch` has asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Asked {
+pub(super) enum Request {
     Nothing,
     /// `$patch: merge`, on this very value.
     MergeThis,
@@ -31,6 +36,7 @@ pub(super) enum Asked {
     Replace,
 }
 
+/// What happens to a value that the resource already has.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Existing {
     Overwrite,
@@ -39,78 +45,81 @@ pub(super) enum Existing {
 }
 
 impl Mode {
-    pub const PLAIN: Self = Self { asked: Asked::Nothing, existing: Existing::Overwrite };
+    pub const PLAIN: Self = Self { request: Request::Nothing, existing: Existing::Overwrite };
 
     /// The mode for `patch`, after its own `$patch`.
-    fn heeding(self, patch: NodeRef<'_>) -> Self {
-        let asked = match directive::word_on(patch) {
-            _ if self.asked == Asked::Replace => Asked::Replace,
-            Some(Word::Replace) => Asked::Replace,
-            Some(Word::Merge) => Asked::MergeThis,
-            _ => self.asked,
+    fn with_directive_of(self, patch: NodeRef<'_>) -> Self {
+        let request = match directive::of(patch) {
+            _ if self.request == Request::Replace => Request::Replace,
+            Some(Directive::Replace) => Request::Replace,
+            Some(Directive::Merge) => Request::MergeThis,
+            _ => self.request,
         };
-        Self { asked, ..self }
+        Self { request, ..self }
     }
 
     /// The mode for the fields or items of a value.
     fn inner(self) -> Self {
-        Self { asked: if self.asked == Asked::MergeThis { Asked::MergeInside } else { self.asked }, ..self }
+        Self { request: if self.request == Request::MergeThis { Request::MergeInside } else { self.request }, ..self }
     }
 }
 
-impl<'a> Editor<'a> {
-    /// Merges `patch` into `base`, the value at the current place.
-    pub(super) fn merge_value(&mut self, base: &mut Node, patch: NodeRef<'_>, place: SchemaCursor<'a>, mode: Mode) {
-        let mode = mode.heeding(patch);
-        let (base_kind, patch_kind) = (base.kind(), patch.kind());
-        match (base_kind, patch_kind) {
-            _ if mode.existing == Existing::Keep
-                && (mode.asked == Asked::Replace || base_kind.is_scalar() || base_kind != patch_kind) => {}
-            (Kind::Map, Kind::Map) => self.merge_map(base, patch, place, mode, &[]),
-            (Kind::List, Kind::List) => self.merge_list(base, patch, place, mode),
-            _ if base_kind.is_scalar() && patch_kind.is_scalar() => {
-                let value = self.conform(patch, place, Some(base.view()));
-                self.put(base, value, patch);
-            }
-            _ if base_kind == Kind::Null || mode.asked == Asked::Replace => {
-                if let Some(value) = self.create(patch, place, mode) {
-                    self.put(base, value, patch);
-                }
-            }
-            _ if base_kind.is_scalar()
-                && place.is_built_in()
-                && place.expected() == Some(crate::schema::Expected::String) =>
-            {
-                self.check_kind(patch, place);
-            }
-            _ => {
-                let problem = self.problem(MergeFault::KindMismatch { base: base_kind, patch: patch_kind }, patch);
-                self.raise(if base_kind == Kind::List {
-                    problem.suggest(patch, directive::list_saying([patch], Word::Merge))
-                } else {
-                    problem
-                });
+pub(super) fn merge<'a>(
+    cx: &mut Context<'a>,
+    base: &mut Editable<'_>,
+    patch: NodeRef<'_>,
+    schema: SchemaCursor<'a>,
+    mode: Mode,
+) {
+    let mode = mode.with_directive_of(patch);
+    let (base_kind, patch_kind) = (base.kind(), patch.kind());
+    let overwrites = mode.request == Request::Replace || base_kind.is_scalar() || base_kind != patch_kind;
+    match (base_kind, patch_kind) {
+        _ if overwrites && mode.existing == Existing::Keep => {}
+        (Kind::Map, Kind::Map) => map::merge(cx, base, patch, schema, mode, &[]),
+        (Kind::List, Kind::List) => list::merge(cx, base, Some(patch), None, schema, mode),
+        _ if base_kind.is_scalar() && patch_kind.is_scalar() => {
+            let value = values::conform(cx, base.at, patch, schema, Some(base.view()));
+            cx.editor.replace(base, value, patch);
+        }
+        _ if base_kind == Kind::Null || mode.request == Request::Replace => {
+            if let Some(value) = create(cx, base.at, patch, schema, mode) {
+                cx.editor.replace(base, value, patch);
             }
         }
+        _ if base_kind.is_scalar() && schema.is_built_in() && schema.expected() == Some(Expected::String) => {
+            values::check_kind(cx, base.at, patch, schema);
+        }
+        _ => {
+            let problem = cx.problem(base.at, MergeFault::KindMismatch { base: base_kind, patch: patch_kind }, patch);
+            let as_item = (base_kind == Kind::List).then(|| directive::list_with([patch], Directive::Merge));
+            cx.raise(problem.maybe_suggest(patch, as_item));
+        }
     }
+}
 
-    /// What `patch` makes of nothing: itself without nulls and directives. A list that only deletes makes nothing.
-    pub(super) fn create(&mut self, patch: NodeRef<'_>, place: SchemaCursor<'a>, mode: Mode) -> Option<Node> {
-        let mut new = match patch.kind() {
-            Kind::Map => Node::map(),
-            Kind::List => Node::list(),
-            _ => return Some(self.conform(patch, place, None)),
-        };
-        self.check_kind(patch, place);
-        let respelt_before = self.respelt_scalars;
-        self.drafting(|editor| {
-            editor.merge_value(&mut new, patch, place, Mode { existing: Existing::Overwrite, ..mode })
-        });
-        if new.view() == patch && self.respelt_scalars == respelt_before {
-            // Sharing the patch's node saves memory, and keeps the spelling of its keys.
-            return Some(patch.to_node());
-        }
-        let only_deletes = patch.is_list() && new.view().is_empty() && directive::word_on(patch) != Some(Word::Replace);
-        (!only_deletes).then(|| new.written_like(patch))
+/// The value that `patch` gives where there is none: itself without nulls and directives.
+///
+/// A list that only deletes items gives nothing.
+pub(super) fn create<'a>(
+    cx: &mut Context<'a>,
+    at: Location<'_>,
+    patch: NodeRef<'_>,
+    schema: SchemaCursor<'a>,
+    mode: Mode,
+) -> Option<Node> {
+    let mut new = match patch.kind() {
+        Kind::Map => Node::map(),
+        Kind::List => Node::list(),
+        _ => return Some(values::conform(cx, at, patch, schema, None)),
+    };
+    values::check_kind(cx, at, patch, schema);
+    let requoted_before = cx.requoted_scalars;
+    merge(cx, &mut Editable::draft(&mut new, at), patch, schema, Mode { existing: Existing::Overwrite, ..mode });
+    if new.view() == patch && cx.requoted_scalars == requoted_before {
+        // Sharing the patch's node saves memory, and keeps the spelling of its keys.
+        return Some(patch.to_node());
     }
+    let only_deletes = patch.is_list() && new.view().is_empty() && directive::of(patch) != Some(Directive::Replace);
+    (!only_deletes).then(|| new.written_like(patch))
 }

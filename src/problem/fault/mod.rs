@@ -23,7 +23,7 @@ pub use self::json::JsonFault;
 pub use self::kustomize::KustomizeFault;
 pub use self::merge::MergeFault;
 pub use self::migration::{Gap, MigrationFault, Pin};
-pub use self::patch::{DirectiveFault, OperationFault, PatchFault, PointerFault};
+pub use self::patch::{DirectiveFault, OperationFault, PatchFault};
 pub use self::run::RunFault;
 pub use self::target::{Difference, TargetFault};
 pub use self::value::{Misspelling, ValueFault};

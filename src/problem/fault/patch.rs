@@ -4,6 +4,7 @@ use krm_fn::Severity::{Error, Warning};
 use krm_fn::yaml::{Kind, Node};
 
 use super::Class;
+use crate::path::PointerError;
 
 #[derive(Clone, Debug)]
 pub enum PatchFault {
@@ -13,7 +14,7 @@ pub enum PatchFault {
     RepeatedKey { key: String },
     BadDirective(DirectiveFault),
     BadOperation(OperationFault),
-    BadPointer(PointerFault),
+    BadPointer(PointerError),
     IgnoredMember { name: String },
     HeaderInTemplatePatch,
     DeletesEverything,
@@ -42,13 +43,6 @@ pub enum OperationFault {
     MovesIntoItself,
     RemovesRoot,
     WildcardNotAllowed,
-}
-
-#[derive(Clone, Debug)]
-pub enum PointerFault {
-    NoLeadingSlash { corrected: String },
-    BadEscape { corrected: String },
-    TooLong,
 }
 
 impl PatchFault {

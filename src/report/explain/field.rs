@@ -27,15 +27,18 @@ impl Picked {
     /// The place in `items` of the one that a step names.
     fn find(&self, step: ListStep<'_>) -> Option<usize> {
         let (selector, wanted) = match step {
-            ListStep::Selector(selector) => (Some(selector), selector.text.to_owned()),
+            ListStep::Selector(selector) => (Some(selector), selector.conditions().next()?.text.to_owned()),
             ListStep::Index(index) => (None, index.to_string()),
             _ => return None,
         };
         let name = |(index, item): &(usize, Node)| {
-            selector.map_or_else(|| Some(index.to_string()), |selector: Selector<'_>| selector.seen_in(item.view()))
+            selector.map_or_else(
+                || Some(index.to_string()),
+                |selector: Selector<'_>| selector.seen_in(item.view()).map(str::to_owned),
+            )
         };
         let mut names = self.names.borrow_mut();
-        let names = names.entry(selector.map(|selector| selector.field.to_owned()));
+        let names = names.entry(selector.map(|selector| selector.field().to_owned()));
         let places = self.items.iter().enumerate().rev().filter_map(|(place, item)| Some((name(item)?, place)));
         names.or_insert_with(|| places.collect()).get(&wanted).copied()
     }
@@ -229,7 +232,7 @@ impl<'q> Field<'q> {
             Some(ListStep::Every) => return items.collect(),
             Some(ListStep::Selector(selector)) => return items.filter(|(_, item)| selector.fits(*item)).collect(),
             Some(ListStep::Index(position)) => position,
-            Some(ListStep::Last) => list.len().saturating_sub(1),
+            Some(ListStep::FromEnd(count)) => list.len().saturating_sub(count),
             Some(ListStep::End) | None => return Vec::new(),
         };
         // The item that has this index in the end may have had another when a patch wrote its list.

@@ -2,8 +2,6 @@
 
 use std::str::FromStr;
 
-use krm_fn::yaml::Node;
-
 use crate::patch::{ListStep, Pointer, Syntax};
 use crate::report::Redactor;
 use crate::report::{printable, words};
@@ -19,9 +17,10 @@ impl FromStr for FieldQuery {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        match Pointer::parse(Node::from(text).view(), Syntax::WithSelectors) {
+        match Pointer::parse(text, Syntax::WithSelectors) {
             Ok(pointer) => Ok(Self { steps: pointer.steps.into() }),
-            Err(problem) => {
+            Err(error) => {
+                let problem = crate::problem::Problem::new(crate::problem::PatchFault::BadPointer(error));
                 let words = words::of(&problem, Redactor::for_problem(&problem));
                 Err(printable(&format!("{}; {}", words.summary, words.fix)).into_owned())
             }

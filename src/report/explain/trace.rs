@@ -85,9 +85,9 @@ impl Trace {
 pub(super) fn new_label(steps: &[String], new: NodeRef<'_>) -> Option<(usize, String)> {
     steps.iter().enumerate().rev().find_map(|(index, step)| {
         let ListStep::Selector(selector) = ListStep::of(step)? else { return None };
-        let mut keys = selector.field.split('.').filter(|key| !key.is_empty());
+        let mut keys = selector.field().split('.').filter(|key| !key.is_empty());
         let leads_to_name = steps[index + 1..].iter().all(|step| keys.next() == Some(step));
         let text = keys.try_fold(new, NodeRef::get).filter(|_| leads_to_name)?.as_text()?;
-        Some((index, format!("[{}={}]", selector.field, escape(text))))
+        Some((index, format!("[{}={}]", selector.field(), escape(text))))
     })
 }

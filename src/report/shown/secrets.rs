@@ -208,9 +208,9 @@ impl Secrets {
             shown.push('/');
             match list_step {
                 Some(ListStep::Selector(selector))
-                    if selector.field.split('.').fold(spot, Spot::step).cover >= Cover::Values =>
+                    if selector.field().split('.').fold(spot, Spot::step).cover >= Cover::Values =>
                 {
-                    shown.extend(["[", selector.field, "=", MASK, "]"]);
+                    shown.extend(["[", selector.field(), "=", MASK, "]"]);
                 }
                 _ => shown.push_str(step),
             }

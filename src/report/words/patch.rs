@@ -3,7 +3,8 @@
 use krm_fn::yaml::{Kind, MAX_DEPTH};
 
 use super::Words;
-use crate::problem::{DirectiveFault, OperationFault, PatchFault, PointerFault};
+use crate::path::PointerError;
+use crate::problem::{DirectiveFault, OperationFault, PatchFault};
 use crate::report::Redactor;
 
 pub(super) fn of(fault: &PatchFault, redactor: Redactor) -> Words {
@@ -34,15 +35,15 @@ pub(super) fn of(fault: &PatchFault, redactor: Redactor) -> Words {
         }
         PatchFault::BadDirective(fault) => of_directive(fault, redactor),
         PatchFault::BadOperation(fault) => of_operation(fault),
-        PatchFault::BadPointer(PointerFault::NoLeadingSlash { corrected }) => {
+        PatchFault::BadPointer(PointerError::NoLeadingSlash { corrected }) => {
             let corrected = redactor.pointer(corrected);
             say!("a pointer must start with a slash", "write {corrected}")
         }
-        PatchFault::BadPointer(PointerFault::BadEscape { corrected }) => {
+        PatchFault::BadPointer(PointerError::BadEscape { corrected }) => {
             let corrected = redactor.pointer(corrected);
             say!("a `~` in a pointer must be `~0`, for `~`, or `~1`, for `/`", "for a `~` write {corrected}")
         }
-        PatchFault::BadPointer(PointerFault::TooLong) => {
+        PatchFault::BadPointer(PointerError::TooLong) => {
             say!("the pointer has more steps than the limit of {MAX_DEPTH}", "shorten it")
         }
         PatchFault::IgnoredMember { name } => {

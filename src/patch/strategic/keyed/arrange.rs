@@ -1,17 +1,17 @@
-//! The last step of a keyed merge: new items go to their places, deleted ones go, and others move if they must.
+//! The last step of a keyed merge: new items go where they belong, deleted ones go, and others move if they must.
 
 use foldhash::{HashMap, HashSet};
 use krm_fn::yaml::NodeRef;
 
 use super::KeyedMerge;
 use super::env_order::{self, References};
-use super::order::{self, Outline};
-use crate::patch::event::EventKind;
-use crate::patch::finder::{Finder, Found, sorted};
+use super::order;
+use crate::align::{Found, sorted};
+use crate::edit::Outline;
 use crate::patch::strategic::Existing;
 use crate::problem::MergeFault;
 
-impl KeyedMerge<'_, '_, '_> {
+impl KeyedMerge<'_, '_, '_, '_> {
     /// The items that `$setElementOrder` lists, in its order.
     fn listed_order(&mut self, order: NodeRef<'_>) -> Vec<usize> {
         let mut is_listed = HashSet::default();
@@ -32,13 +32,13 @@ impl KeyedMerge<'_, '_, '_> {
         }
         let is_omitted = |index: &&usize| !is_listed.contains(*index) && !self.finder.gone.contains(index);
         if let Some(&omitted) = self.in_patch_order.iter().find(is_omitted) {
-            self.editor.report(MergeFault::OrderOmitsItem { item: self.label(omitted) }, order);
+            self.report(MergeFault::OrderOmitsItem { item: self.describe(omitted) }, order);
         }
         self.named.extend(&listed);
         listed
     }
 
-    /// Those of the items that the patch orders whose place its order decides.
+    /// Those of the items that the patch orders whose position its order decides.
     fn placed_by_patch(&self, mut ordered: Vec<usize>, references: Option<&References<'_>>) -> Vec<usize> {
         let base_length = self.finder.base_length;
         let is_implied = self.list.order.is_none();
@@ -66,7 +66,7 @@ impl KeyedMerge<'_, '_, '_> {
             Some(order) => self.listed_order(order),
             None => self.in_patch_order.iter().copied().filter(|index| !self.finder.gone.contains(index)).collect(),
         };
-        let Finder { base_length, ref gone, .. } = self.finder;
+        let (base_length, gone) = (self.finder.base_length, &self.finder.gone);
         let is_env = self.list.schema.items.is_env_var();
         let references = is_env.then(|| References::among(self.base.view(), &self.named, gone)).flatten();
         let ordered = self.placed_by_patch(ordered, references.as_ref());
@@ -85,18 +85,13 @@ impl KeyedMerge<'_, '_, '_> {
                 arranged = order::settle(arranged, &ordered, |order| references.satisfy(order));
             }
             for variable in references.used_too_early(&arranged) {
-                let variable = self.item(variable).map_or("", env_order::name_of).to_owned();
-                self.editor.report(MergeFault::VariableUsedTooEarly { variable }, self.list.node);
+                let variable = self.base.view().item(variable).map_or("", env_order::name_of).to_owned();
+                self.cx.report(self.at, MergeFault::VariableUsedTooEarly { variable }, self.list.node);
             }
         }
-        if !keeps_order(&arranged) {
-            self.editor.log(EventKind::Reordered, self.list.node);
-            if is_against_base && !is_explicit {
-                self.editor.report(MergeFault::ItemsReordered, self.list.node);
-            }
+        if is_against_base && !is_explicit && !keeps_order(&arranged) {
+            self.report(MergeFault::ItemsReordered, self.list.node);
         }
-        self.editor.findings.items_moved |=
-            outline.positions(&arranged).any(|(index, position)| position != index && position < base_length);
-        outline.rearrange(self.base, &arranged);
+        self.base.finish(&mut self.cx.editor, &outline, &arranged, self.list.node);
     }
 }

@@ -5,23 +5,24 @@ mod env_order;
 mod order;
 
 use foldhash::HashSet;
-use krm_fn::yaml::{Node, NodeRef};
+use krm_fn::yaml::NodeRef;
 
-use super::directive::{self, Word};
+use super::directive::{self, Directive};
 use super::list::PatchList;
-use super::{Asked, Existing};
-use crate::patch::editor::Editor;
-use crate::patch::finder::{Finder, Found};
-use crate::patch::item_key::{ItemKey, is_same_key};
+use super::{Existing, Request, map};
+use crate::align::{Finder, Found, ItemKey, is_same_key};
+use crate::edit::{Editable, ListEdit};
+use crate::patch::{Context, containers};
+use crate::path::Location;
 use crate::problem::MergeFault;
 use crate::schema::DeclaredKey;
 
-/// New items gather at the end and deleted ones stay, until [`KeyedMerge::arrange`] puts all in their places.
-pub(super) struct KeyedMerge<'m, 'a, 'n> {
-    editor: &'m mut Editor<'a>,
-    base: &'m mut Node,
+/// New items gather at the end and deleted ones stay, until [`KeyedMerge::arrange`] puts the list in order.
+pub(super) struct KeyedMerge<'m, 'a, 'e, 'n> {
+    cx: &'m mut Context<'a>,
+    base: ListEdit<'m, 'e>,
+    at: Location<'e>,
     list: &'m PatchList<'a, 'n>,
-    key: ItemKey<'a>,
     finder: Finder<'a>,
     /// Whether some item of the base lacks the list's identity.
     has_nameless_item: bool,
@@ -31,37 +32,39 @@ pub(super) struct KeyedMerge<'m, 'a, 'n> {
     in_patch_order: Vec<usize>,
 }
 
-impl<'m, 'a, 'n> KeyedMerge<'m, 'a, 'n> {
-    pub fn run(editor: &'m mut Editor<'a>, base: &'m mut Node, list: &'m PatchList<'a, 'n>, key: ItemKey<'a>) {
-        let items = base.view();
+impl<'m, 'a, 'e, 'n> KeyedMerge<'m, 'a, 'e, 'n> {
+    pub fn run(cx: &'m mut Context<'a>, base: &'m mut Editable<'e>, list: &'m PatchList<'a, 'n>) {
+        let (items, at, key) = (base.view(), base.at, list.key);
         let is_by_fields = matches!(key, ItemKey::Declared(DeclaredKey::Fields(_)));
         if is_by_fields && !list.items.is_empty() && items.any_item(("keyless", key), |item| key.is_missing_in(item)) {
-            editor.report(MergeFault::BaseItemLacksKey { key: key_name(key) }, list.node);
+            cx.report(at, MergeFault::BaseItemLacksKey { key: key_name(key) }, list.node);
         }
         let has_nameless_item = matches!(key, ItemKey::Identity(identity)
             if items.any_item(("nameless", key), |item| !identity.is_held_by(item)));
         let finder = Finder::new(key, items.len());
-        let (named, in_patch_order) = Default::default();
-        let mut merge = Self { editor, base, list, key, finder, has_nameless_item, named, in_patch_order };
-        list.items.iter().for_each(|&item| merge.take(item));
+        let (base, (named, in_patch_order)) = (ListEdit::new(base, key), Default::default());
+        let mut merge = Self { cx, base, at, list, finder, has_nameless_item, named, in_patch_order };
+        list.items.iter().for_each(|&item| merge.apply(item));
         merge.arrange();
     }
 
-    fn take(&mut self, patch: NodeRef<'n>) {
-        let deletes = directive::word_on(patch) == Some(Word::Delete);
-        let label = |index| self.key.label(patch, index);
+    fn report(&mut self, fault: MergeFault, cause: NodeRef<'_>) {
+        self.cx.report(self.at, fault, cause);
+    }
+
+    fn apply(&mut self, patch: NodeRef<'n>) {
+        let key = self.list.key;
+        let deletes = directive::of(patch) == Some(Directive::Delete);
+        let lacks_key = || key.is_missing_in(patch) || (self.list.requires_first_part() && key.lacks_first_part(patch));
         match self.finder.find(self.base.view(), patch) {
-            Found::Ambiguous(fits) => self.editor.report(self.fits_several(label(fits.len())), patch),
-            Found::Nothing
-                if self.key.is_missing_in(patch)
-                    || (self.list.requires_first_part() && self.key.lacks_first_part(patch)) =>
-            {
-                self.editor.report(key_is_missing(self.key), patch);
-            }
+            Found::Ambiguous(fits) => self.report(self.fits_several(key.describe(patch, fits.len())), patch),
+            Found::Nothing if lacks_key() => self.report(key_is_missing(key), patch),
             Found::Nothing if self.edits_nameless_item(patch) => {
-                self.editor.report(MergeFault::NoKeyToMergeBy, self.list.node)
+                self.report(MergeFault::NoKeyToMergeBy, self.list.node)
             }
-            Found::Nothing if deletes => self.editor.report(MergeFault::NothingToDelete { item: label(0) }, patch),
+            Found::Nothing if deletes => {
+                self.report(MergeFault::NothingToDelete { item: key.describe(patch, 0) }, patch)
+            }
             Found::Nothing => self.add(patch),
             Found::Items(_) if deletes && self.list.mode.existing == Existing::Keep => {}
             Found::Items(found) if deletes => found.into_iter().for_each(|index| self.delete(index, patch)),
@@ -71,60 +74,53 @@ impl<'m, 'a, 'n> KeyedMerge<'m, 'a, 'n> {
 
     /// Whether an item with no identity has a directive that is meant for an existing one, and so cannot find it.
     fn edits_nameless_item(&self, patch: NodeRef<'_>) -> bool {
-        let ItemKey::Identity(identity) = self.key else { return false };
+        let ItemKey::Identity(identity) = self.list.key else { return false };
         !identity.is_held_by(patch)
-            && (directive::word_on(patch) == Some(Word::Delete)
-                || (directive::holds_directive(patch) && self.has_nameless_item))
+            && (directive::of(patch) == Some(Directive::Delete)
+                || (directive::is_anywhere_in(patch) && self.has_nameless_item))
     }
 
     fn fits_several(&self, item: String) -> MergeFault {
-        MergeFault::ItemFitsSeveral { item, key: self.key.parts().map(str::to_owned).collect() }
+        MergeFault::ItemFitsSeveral { item, key: self.list.key.parts().map(str::to_owned).collect() }
     }
 
-    fn item(&self, index: usize) -> Option<NodeRef<'_>> {
-        self.base.view().item(index)
-    }
-
-    fn label(&self, index: usize) -> String {
-        self.item(index).map(|item| self.key.label(item, index)).unwrap_or_default()
+    fn describe(&self, index: usize) -> String {
+        self.base.view().item(index).map(|item| self.list.key.describe(item, index)).unwrap_or_default()
     }
 
     fn delete(&mut self, index: usize, patch: NodeRef<'_>) {
         self.finder.gone.insert(index);
-        let old = self.item(index).map(Node::from);
-        self.editor.at_step(&self.label(index), |editor| editor.log_change(old, None, patch));
+        self.base.remove(index, patch);
     }
 
     fn add(&mut self, patch: NodeRef<'_>) {
-        let (place, mode) = (self.list.schema.items, self.list.mode.inner());
-        if self.editor.refuses_container(patch, place, self.base.view(), &self.finder) {
+        let (schema, items) = (self.list.schema.items, self.base.view());
+        if containers::refuse_without_image(self.cx, (items, self.at), &self.finder, patch, schema) {
             return;
         }
-        let index = self.base.view().len();
-        let new = self.editor.at_step(&self.key.label(patch, index), |editor| {
-            editor.create(patch, place, mode).filter(|new| editor.admit(None, new, patch))
-        });
-        if let Some(new) = new {
+        let (index, label) = (items.len(), self.list.key.new_label(items, patch));
+        let at = self.at.item(index, label.as_deref());
+        if let Some(new) = super::create(self.cx, at, patch, schema, self.list.mode.inner()) {
             self.in_patch_order.push(index);
             self.named.insert(index);
-            self.base.push(new);
+            self.base.push(new, patch);
         }
     }
 
     fn edit(&mut self, found: &[usize], patch: NodeRef<'_>) {
         let Some(&first) = found.first() else { return };
-        let is_by_fields = matches!(self.key, ItemKey::Declared(DeclaredKey::Fields(_)));
-        let is_restated = self.item(first) == Some(patch);
+        let is_by_fields = matches!(self.list.key, ItemKey::Declared(DeclaredKey::Fields(_)));
+        let is_restated = self.base.view().item(first) == Some(patch);
         if !self.named.contains(&first) {
             self.in_patch_order.push(first);
         } else if is_by_fields {
-            self.editor.report(MergeFault::DuplicateInPatch { item: self.label(first) }, patch);
-        } else if matches!(self.key, ItemKey::Identity(_)) && !is_restated {
+            self.report(MergeFault::DuplicateInPatch { item: self.describe(first) }, patch);
+        } else if matches!(self.list.key, ItemKey::Identity(_)) && !is_restated {
             // An identity is only a guess at a key, so two items that share it may well be two things.
-            return self.editor.report(self.fits_several(self.label(first)), patch);
+            return self.report(self.fits_several(self.describe(first)), patch);
         }
         if found.len() > 1 && is_by_fields {
-            self.editor.report(MergeFault::DuplicateInBase { item: self.label(first) }, patch);
+            self.report(MergeFault::DuplicateInBase { item: self.describe(first) }, patch);
         }
         self.named.extend(found);
         if patch.is_map() && (is_by_fields || !is_restated) {
@@ -133,16 +129,16 @@ impl<'m, 'a, 'n> KeyedMerge<'m, 'a, 'n> {
     }
 
     fn merge_item(&mut self, index: usize, patch: NodeRef<'_>) {
-        let (label, mode) = (self.label(index), self.list.mode.inner().heeding(patch));
-        if mode.asked == Asked::Replace && mode.existing == Existing::Keep {
+        let mode = self.list.mode.inner().with_directive_of(patch);
+        if mode.request == Request::Replace && mode.existing == Existing::Keep {
             return;
         }
-        self.base.edit_item(index, |item| {
+        self.base.item(index, |item| {
             // The item keeps its own spelling of its key.
             let agrees =
                 |part: &&str| item.get(part).zip(patch.get(part)).is_some_and(|(own, stated)| is_same_key(own, stated));
-            let skipped: Vec<_> = self.key.parts().filter(agrees).collect();
-            self.editor.at_step(&label, |editor| editor.merge_map(item, patch, self.list.schema.items, mode, &skipped));
+            let skipped: Vec<_> = self.list.key.parts().filter(agrees).collect();
+            map::merge(self.cx, item, patch, self.list.schema.items, mode, &skipped);
         });
     }
 }

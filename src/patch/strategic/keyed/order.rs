@@ -1,65 +1,8 @@
 //! The order of a merged list, which is Kubernetes' own.
-//!
-//! Items that a merge does not involve stay together, so each stretch of them is ordered as one item: its first.
-//! A small patch on a long list then costs as little as on a short one.
-
-use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use krm_fn::yaml::Node;
 
 use crate::schema::Placement;
-
-/// A list, cut into the items that may move or go and the stretches between them.
-pub(super) struct Outline {
-    /// By the index at which each starts.
-    pieces: BTreeMap<usize, Piece>,
-}
-
-#[derive(Clone, Copy)]
-enum Piece {
-    Involved,
-    Stretch { length: usize },
-}
-
-impl Outline {
-    pub fn new(length: usize, involved: impl Iterator<Item = usize>) -> Self {
-        let mut pieces: BTreeMap<_, _> = involved.map(|index| (index, Piece::Involved)).collect();
-        let starts = [0].into_iter().chain(pieces.keys().map(|index| index + 1));
-        let stretches: Vec<_> = starts.zip(pieces.keys().copied().chain([length])).collect();
-        for (start, end) in stretches.into_iter().filter(|(start, end)| start < end) {
-            pieces.insert(start, Piece::Stretch { length: end - start });
-        }
-        Self { pieces }
-    }
-
-    pub fn starts(&self) -> impl Iterator<Item = usize> {
-        self.pieces.keys().copied()
-    }
-
-    /// The position that each piece comes to, if they stand in this order.
-    pub fn positions(&self, arranged: &[usize]) -> impl Iterator<Item = (usize, usize)> {
-        arranged.iter().scan(0, |next, &start| {
-            let length = if let Piece::Stretch { length } = self.pieces[&start] { length } else { 1 };
-            Some((start, std::mem::replace(next, *next + length)))
-        })
-    }
-
-    /// Makes the list hold these pieces, in this order.
-    pub fn rearrange(&self, list: &mut Node, arranged: &[usize]) {
-        if self.starts().eq(arranged.iter().copied()) {
-            return;
-        }
-        let involved = self.pieces.iter().rev().filter(|(_, piece)| matches!(piece, Piece::Involved));
-        let mut taken: HashMap<_, _> =
-            involved.filter_map(|(&index, _)| Some((index, list.remove_item(index)?))).collect();
-        for (start, position) in self.positions(arranged) {
-            if let Some(item) = taken.remove(&start) {
-                list.insert_item(position, item);
-            }
-        }
-    }
-}
 
 /// Interleaves the items that the patch orders with the rest of `kept`. Items from `base_length` on are new.
 ///
@@ -93,8 +36,8 @@ pub(super) fn settle(
     ordered: &[usize],
     adjust: impl Fn(Vec<usize>) -> Vec<usize>,
 ) -> Vec<usize> {
-    const MOST_TURNS: usize = 8;
-    for _ in 0..MOST_TURNS {
+    const MAX_TURNS: usize = 8;
+    for _ in 0..MAX_TURNS {
         let position_of: HashMap<_, _> = items.iter().zip(0..).collect();
         let positions: Vec<usize> = ordered.iter().map(|item| position_of[item]).collect();
         let arranged = arrange(0..items.len(), &positions, items.len(), Placement::First);

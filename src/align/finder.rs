@@ -8,9 +8,9 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 use super::item_key::{ItemKey, is_same_key};
 use crate::schema::{DeclaredKey, default_of_key, part_of};
 
-/// With these, each of up to 500 items of one key is compared with all others.
-const MOST_COMPARISONS: usize = 250_000;
-const FEWEST_COMPARED: usize = 32;
+/// Up to 500 items that share a key are each compared with all the others.
+const MAX_COMPARISONS: usize = 250_000;
+const MIN_COMPARED: usize = 32;
 
 pub(crate) enum Found {
     Nothing,
@@ -86,7 +86,7 @@ impl<'a> Finder<'a> {
             return found;
         }
         // An item that is restated whole is not ambiguous, whatever shares its identity.
-        match self.unique(positions_of(list, wanted).filter(|index| !self.gone.contains(index))) {
+        match self.unique(indexes_of(list, wanted).filter(|index| !self.gone.contains(index))) {
             Some(Found::Items(equal) | Found::Ambiguous(equal)) => Found::Items(equal.into_iter().take(1).collect()),
             _ => found,
         }
@@ -95,7 +95,7 @@ impl<'a> Finder<'a> {
     /// What was found among the items that were there at first, where only one may fit.
     fn unique(&self, items: impl Iterator<Item = usize>) -> Option<Found> {
         // A search for each item of a long list whose items all share a key would otherwise take quadratic time.
-        let most = (MOST_COMPARISONS / self.base_length.max(1)).max(FEWEST_COMPARED);
+        let most = (MAX_COMPARISONS / self.base_length.max(1)).max(MIN_COMPARED);
         let items = sorted(self.in_base(items).take(most));
         match items.len() {
             0 => None,
@@ -116,8 +116,8 @@ impl<'a> Finder<'a> {
     }
 }
 
-/// The positions of the items that equal `value`, in any order.
-pub(super) fn positions_of<'n>(list: NodeRef<'n>, value: NodeRef<'n>) -> impl Iterator<Item = usize> {
+/// The indexes of the items that equal `value`, in any order.
+pub(crate) fn indexes_of<'n>(list: NodeRef<'n>, value: NodeRef<'n>) -> impl Iterator<Item = usize> {
     list.find_items("value", Some, value)
 }
 
@@ -126,7 +126,7 @@ fn found(items: impl IntoIterator<Item = usize>) -> Found {
     if items.is_empty() { Found::Nothing } else { Found::Items(items) }
 }
 
-pub(super) fn sorted(items: impl IntoIterator<Item = usize>) -> Vec<usize> {
+pub(crate) fn sorted(items: impl IntoIterator<Item = usize>) -> Vec<usize> {
     let mut items = Vec::from_iter(items);
     items.sort_unstable();
     items

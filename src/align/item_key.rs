@@ -2,8 +2,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use krm_fn::yaml::NodeRef;
+use krm_fn::yaml::{Node, NodeRef};
 
+use crate::path;
 use crate::schema::{DeclaredKey, Identity, ListSchema, default_of_key, part_of};
 
 /// What tells the items of one list apart.
@@ -30,14 +31,19 @@ impl<'a> ItemKey<'a> {
         declared.iter().map(String::as_str).chain(inferred.iter().copied())
     }
 
-    /// The step of a pointer that names an item: a selector if it can be one, else `index`.
-    pub fn label(self, item: NodeRef<'_>, index: usize) -> String {
-        let named = self.parts().find_map(|part| Some((part, part_of(item, part)?.as_text()?)));
-        const LONGEST: usize = 256;
-        match named.or_else(|| item.as_text().map(|text| ("", text))).filter(|(_, text)| text.len() <= LONGEST) {
-            Some((part, text)) => ["[", part, "=", text, "]"].concat(),
-            None => index.to_string(),
-        }
+    /// The selector that tells the item at `index` from the others.
+    pub fn label(self, list: NodeRef<'_>, index: usize) -> Option<String> {
+        path::label_of(list, index, self.parts())
+    }
+
+    /// The same for an item that is about to join the list.
+    pub fn new_label(self, list: NodeRef<'_>, item: NodeRef<'_>) -> Option<String> {
+        path::new_label_of(list, item, self.parts())
+    }
+
+    /// What a message calls an item, such as `[name=app]`. Other items may have the same key.
+    pub fn describe(self, item: NodeRef<'_>, index: usize) -> String {
+        self.new_label(Node::list().view(), item).unwrap_or_else(|| format!("[{index}]"))
     }
 
     /// Whether the item states none of its key. A part with a default does not count beside others.
@@ -58,13 +64,8 @@ impl Hash for ItemKey<'_> {
     }
 }
 
-/// The step that names an item of the list under `field`, where no schema is at hand.
-pub(crate) fn item_label(field: &str, item: NodeRef<'_>, index: usize) -> String {
-    Identity::of(field, [item].into_iter()).map_or(ItemKey::None, ItemKey::Identity).label(item, index)
-}
-
 /// Keys match by text or by value: `80` is `"80"`, `80.0` and `0x50`.
-pub(super) fn is_same_key(a: NodeRef<'_>, b: NodeRef<'_>) -> bool {
+pub(crate) fn is_same_key(a: NodeRef<'_>, b: NodeRef<'_>) -> bool {
     match (a.as_text(), b.as_text()) {
         (Some(a), Some(b)) if a == b => true,
         _ => a == b,

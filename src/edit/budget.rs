@@ -4,13 +4,13 @@ use krm_fn::yaml::{MAX_DEPTH, MAX_EXPANDED_NODES, MAX_EXPANSION, MAX_INPUT_BYTES
 
 use crate::problem::RunFault;
 
-/// What may still be written.
+/// The remaining limits on output size.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
     nodes_in_run: usize,
     bytes_in_run: usize,
     bytes_in_patch: usize,
-    /// What small patches may still write beyond their own share, and how much of that the current one holds.
+    /// What small patches may write beyond their own share, and how much of that the current patch has taken.
     reserve: usize,
     borrowed: usize,
     is_spent: bool,
@@ -35,7 +35,7 @@ impl Budget {
     /// Without this, a patch that stays just under the floor would blow up thousands of resources before it is stopped.
     const RESERVE_BYTES: usize = 8 << 20;
 
-    /// Starts on one patch and one resource, whose texts are this long together.
+    /// Sets the limit for one patch on one resource, from the length of their texts together.
     pub fn start_patch(&mut self, length: usize) {
         let share = length.saturating_mul(MAX_EXPANSION);
         let reserve = self.reserve + self.borrowed.min(self.bytes_in_patch);
@@ -48,7 +48,7 @@ impl Budget {
         self.is_spent
     }
 
-    /// Pays for writing `value` inside `depth` collections.
+    /// Counts `value`, written at this depth, against the limits, and fails if one is exceeded.
     pub(super) fn spend(&mut self, value: NodeRef<'_>, depth: usize) -> Result<(), RunFault> {
         self.spend_on(value, "", depth).inspect_err(|_| self.is_spent = true)
     }
