@@ -16,7 +16,7 @@ use crate::problem::{Problem, Secrecy, TruncatedList};
 const OTHER_ROOT_FIELDS: [&str; 4] = ["spec", "status", "objects", "items"];
 const METADATA_FIELDS: [&str; 6] = ["name", "namespace", "labels", "finalizers", "ownerReferences", "generateName"];
 const CONFIG_FIELDS: &str = "patch patches path target targets exclude options mergeKeys schemas group version \
-    labelSelector annotationSelector value optional ifAbsent stringData metadata";
+    labelSelector annotationSelector value optional ifAbsent stringData metadata kind name namespace type apiVersion params";
 
 /// What a value is, judging only by the keys that lead to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
