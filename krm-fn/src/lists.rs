@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::host::Host;
+use crate::input_error::InputError;
 use crate::resource::Resource;
 use crate::yaml::{Item, Items, Node, NodeRef};
 
@@ -72,17 +73,19 @@ pub(crate) struct Extracted {
     pub host: Host,
 }
 
-/// The resources in `roots`. The error is the first value that is neither null nor a map.
-pub(crate) fn extract<'a>(input: InputId, roots: impl Iterator<Item = NodeRef<'a>>) -> Result<Extracted, NodeRef<'a>> {
+/// The resources in `roots`.
+pub(crate) fn extract<'a>(input: InputId, roots: impl Iterator<Item = NodeRef<'a>>) -> Result<Extracted, InputError> {
     let mut extracted = Extracted::default();
     for root in roots {
         if is_list(root) {
+            check_one_kind(root)?;
             extracted.nesting = Nesting::InLists;
         }
         for node in unwrap_list(root).filter(|node| !node.is_null()) {
             if !node.is_map() {
-                return Err(node);
+                return Err(InputError::shape("a resource", node));
             }
+            check_one_kind(node)?;
             let position = InputPosition { input, index: extracted.resources.len() as u32 };
             extracted.resources.push(Resource { root: node.to_node(), position: Some(position) });
             extracted.host = extracted.host.after_seeing(node);
@@ -90,6 +93,10 @@ pub(crate) fn extract<'a>(input: InputId, roots: impl Iterator<Item = NodeRef<'a
     }
     extracted.resources.shrink_to_fit();
     Ok(extracted)
+}
+
+fn check_one_kind(node: NodeRef<'_>) -> Result<(), InputError> {
+    node.second_key("kind").map_or(Ok(()), |key| Err(InputError::missing_separator(key)))
 }
 
 /// A value, with its index in the function's output.

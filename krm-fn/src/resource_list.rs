@@ -3,41 +3,11 @@
 use std::io;
 
 use crate::host::Host;
+use crate::input_error::InputError;
 use crate::lists::{self, Extracted, InputId, Nesting};
 use crate::resource::Resource;
 use crate::results::{FunctionResult, Severity, StringPool};
-use crate::yaml::{Item, Kind, Node, NodeRef, Stream, SyntaxError};
-
-/// Why an input cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum InputError {
-    /// It could not be read.
-    #[error("{0}")]
-    Io(#[from] io::Error),
-    /// It is not YAML or JSON.
-    #[error("{0}")]
-    Syntax(#[from] SyntaxError),
-    /// It holds no document. Answering that with success would make kpt delete the package.
-    #[error("it is empty")]
-    Empty,
-    /// A document, or a part of the ResourceList, is of the wrong type.
-    #[error("line {line}: expected {expected}, found {found}")]
-    Shape {
-        /// The line, counted from 1.
-        line: usize,
-        /// What was expected.
-        expected: &'static str,
-        /// What was found.
-        found: Kind,
-    },
-}
-
-impl InputError {
-    fn shape(expected: &'static str, found: NodeRef<'_>) -> Self {
-        Self::Shape { line: found.span().map_or(1, |span| span.line()), expected, found: found.kind() }
-    }
-}
+use crate::yaml::{Item, Kind, Node, NodeRef, Stream};
 
 /// Resources, with the config and results of a function. It is written in the form that it was read in.
 #[derive(Clone, Debug)]
@@ -60,6 +30,9 @@ impl TryFrom<Stream> for ResourceList {
     type Error = InputError;
 
     fn try_from(stream: Stream) -> Result<Self, InputError> {
+        if let Some(document) = stream.document_without_separator() {
+            return Err(InputError::missing_separator(document));
+        }
         let documents = stream.documents().iter().map(|document| document.value.view());
         let is_wrapper = |root: NodeRef<'_>| root.get("kind").is_some_and(|kind| kind.text() == "ResourceList");
         let wrapper =
@@ -76,8 +49,7 @@ impl TryFrom<Stream> for ResourceList {
             }
             None => (lists::extract(id, documents), None),
         };
-        let Extracted { resources: items, nesting, host } =
-            extracted.map_err(|found| InputError::shape("a resource", found))?;
+        let Extracted { resources: items, nesting, host } = extracted?;
         let host = config.into_iter().fold(host, Host::after_seeing);
         let function_config = config.map(|config| config.to_node().into());
         let wrapper = wrapper.map(|(index, _)| index);

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
-use crate::resource_list::{InputError, ResourceList};
+use crate::input_error::InputError;
+use crate::resource_list::ResourceList;
 use crate::results::{FunctionResult, Severity};
 
 /// Runs `function` as a KRM function: reads stdin, writes stdout, and gives the code for `main` to return.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use foldhash::HashSet;
-use krm_fn::yaml::Node;
+use krm_fn::yaml::{Node, NodeRef};
 use krm_fn::{Host, InputError, Resource, ResourceList};
 use krm_patch::config::{self, Plan};
 use krm_patch::engine::{self, Run};
@@ -91,7 +91,7 @@ pub fn read(paths: &[PathBuf], is_skipped: impl Fn(&Path) -> bool) -> Result<Vec
         !input.is_from_folder || input.file.as_ref().is_none_or(|file| !patch_files.contains(file))
     });
     for input in inputs.iter().filter(|input| input.is_from_folder) {
-        let is_kindless = |item: &&Resource| item.kind().is_empty() && looks_like_resource(&item.root);
+        let is_kindless = |item: &&Resource| item.kind().is_empty() && looks_like_resource(item.root.view());
         let cause = input.list.items.iter().find(is_kindless).map(|item| format!("`{}` has no `kind`", item.name()));
         problems.extend(cause.map(|cause| InputFault::NotResources { file: input.name.clone(), cause }.into()));
     }
@@ -105,9 +105,16 @@ pub fn read(paths: &[PathBuf], is_skipped: impl Fn(&Path) -> bool) -> Result<Vec
 }
 
 /// Two of the three fields are enough, so that a typo in the third does not hide a resource.
-fn looks_like_resource(root: &Node) -> bool {
+fn looks_like_resource(root: NodeRef<'_>) -> bool {
     let fields: [&[&str]; 3] = [&["apiVersion"], &["kind"], &["metadata", "name"]];
-    fields.into_iter().filter(|keys| root.view().get_path(keys).is_some()).count() >= 2
+    fields.into_iter().filter(|keys| root.get_path(keys).is_some()).count() >= 2
+}
+
+/// Whether a document is data for another program, such as Helm values. A bare string may be a resource that is
+/// encrypted, or a link that Git checked out as text.
+fn is_other_data(root: &Node) -> bool {
+    let root = root.view();
+    !root.kind().is_scalar() && !krm_fn::unwrap_list(root).chain(root.items()).chain([root]).any(looks_like_resource)
 }
 
 /// `None` for a file in a folder that holds no resource. The files that it names as patches go into `patch_files`.
@@ -129,7 +136,7 @@ fn read_one(
         patch_files.extend(named.filter_map(|named| path.with_file_name(named).canonicalize().ok()));
     }
     match stream {
-        Ok(stream) if is_from_folder && !stream.roots().any(looks_like_resource) => Ok(None),
+        Ok(stream) if is_from_folder && stream.roots().all(is_other_data) => Ok(None),
         Err(fault) if is_from_folder && matches!(*fault, InputFault::Syntax { .. }) && !may_hold_resource(path) => {
             Ok(None)
         }
@@ -140,9 +147,9 @@ fn read_one(
     }
 }
 
-/// Whether a file that cannot be parsed contains `apiVersion`, in UTF-8 or UTF-16.
+/// Whether a file that cannot be parsed mentions `apiVersion`, or is not text, so that nothing can be said about it.
 fn may_hold_resource(path: &Path) -> bool {
-    fs::read(path).map_or(true, |bytes| String::from_utf8_lossy(&bytes).replace('\0', "").contains("apiVersion"))
+    fs::read_to_string(path).map_or(true, |text| text.contains("apiVersion") || text.contains('\0'))
 }
 
 pub fn fault_of(name: &str, error: InputError) -> InputFault {
@@ -150,6 +157,7 @@ pub fn fault_of(name: &str, error: InputError) -> InputFault {
     match error {
         InputError::Io(error) => InputFault::Unreadable { file, cause: error.kind().to_string() },
         InputError::Syntax(error) => InputFault::Syntax { file, error },
+        InputError::MissingSeparator { line } => InputFault::MissingSeparator { file, line },
         InputError::Empty => InputFault::EmptyInput { file },
         other => InputFault::NotResources { file, cause: other.to_string() },
     }

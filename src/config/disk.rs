@@ -24,7 +24,24 @@ pub fn read_file(name: &str, path: &Path) -> Result<Stream, Box<InputFault>> {
         let error = SyntaxError { kind: SyntaxErrorKind::TooLarge, line: 1, column: 1 };
         return Err(Box::new(InputFault::Syntax { file: name.to_owned(), error }));
     }
-    read_stream(name, File::open(path))
+    let stream = read_stream(name, File::open(path));
+    let has_data = stream.as_ref().is_ok_and(|stream| stream.roots().all(|root| !root.kind().is_scalar()));
+    match (!has_data).then(|| missing_git_filter(name, path)).flatten() {
+        Some(fault) => Err(Box::new(fault)),
+        None => stream,
+    }
+}
+
+/// Recognizes, by its first bytes, a file that Git has checked out without the filter that gives its content.
+fn missing_git_filter(name: &str, path: &Path) -> Option<InputFault> {
+    let (mut start, file) = (Vec::new(), name.to_owned());
+    // Opening a pipe again would wait for a writer.
+    path.is_file().then(|| File::open(path))?.ok()?.take(32).read_to_end(&mut start).ok()?;
+    if start.starts_with(b"\0GITCRYPT\0") {
+        Some(InputFault::GitCryptLocked { file })
+    } else {
+        start.starts_with(b"version https://git-lfs.").then_some(InputFault::GitLfsPointer { file })
+    }
 }
 
 /// The YAML and JSON files at any depth in a folder, in order of name, leaving out what is hidden.

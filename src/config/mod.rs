@@ -17,7 +17,7 @@ mod types;
 use std::path::{Path, PathBuf};
 
 use krm_fn::yaml::Stream;
-use krm_fn::{Host, Resource, ResourceList, annotations};
+use krm_fn::{Host, InputError, Resource, ResourceList, annotations};
 
 pub use self::disk::{manifest_files, read_file, read_stream};
 use self::files::Files;
@@ -98,6 +98,9 @@ impl Plan {
                 return self.problems.push(Problem::new(InputFault::EmptyInput { file: name.to_owned() }));
             }
             Ok(list) => list.items,
+            Err(InputError::MissingSeparator { line }) => {
+                return self.problems.push(Problem::new(InputFault::MissingSeparator { file: name.to_owned(), line }));
+            }
             Err(_) => {
                 return self
                     .problems

@@ -356,3 +356,28 @@ fn deep_nesting_is_refused_in_a_resource_and_in_a_patch() {
         assert!(outcome.stdout.is_empty() && outcome.stderr.contains("255"), "{outcome:?}");
     }
 }
+
+#[test]
+fn a_file_in_a_folder_that_hides_its_content_is_an_error() {
+    for (content, cause) in [
+        (&b"\0GITCRYPT\0\xf3\x9c\x01"[..], "git-crypt unlock"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n", "git lfs pull"),
+        (b"$ANSIBLE_VAULT;1.1;AES256\n6231336539\n", "expected a resource"),
+        (br#"[{"apiVersion": "v1", "kind": "Secret"}]"#, "expected a resource"),
+        (b"../base/service.yaml", "expected a resource"),
+        (b"\x1f\x8b\x08\x00", "not UTF-8"),
+    ] {
+        let folder = folder_with(&[("app/web.yaml", WEB)]);
+        folder.write("app/secret.yaml", content);
+        let stderr = apply(&folder, &["app"]).failed().stderr;
+        assert!(stderr.contains("secret.yaml") && stderr.contains(cause), "{stderr}");
+    }
+}
+
+#[test]
+fn resources_that_run_together_are_an_error() {
+    for separator in ["", "---# Source: service.yaml\n", "---", "...\n"] {
+        let folder = folder_with(&[("app/all.yaml", &format!("{WEB}{separator}{SERVICE}"))]);
+        assert!(apply(&folder, &["app"]).failed().stderr.contains("`---`"), "{separator}");
+    }
+}

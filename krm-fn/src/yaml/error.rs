@@ -45,6 +45,12 @@ pub enum SyntaxErrorKind {
     /// The text holds the markers of a merge that was not finished.
     #[error("the text holds merge conflict markers")]
     MergeConflict,
+    /// A line has text directly after `---`. Kubernetes ends the document there, and other YAML readers do not.
+    #[error("text follows `---` directly, so readers disagree on whether a new document starts")]
+    GluedSeparator,
+    /// One JSON object follows another, as `jq` prints them.
+    #[error("a second JSON object follows the first")]
+    JsonSequence,
     /// A map key is missing, or is a map or a list.
     #[error("a map key is not a string")]
     KeyNotScalar,
@@ -78,6 +84,10 @@ impl SyntaxErrorKind {
             Self::CodeFence => "remove the lines that start with three backticks",
             Self::Template => "render it first (`helm template`), or put the `{{ … }}` in quotes",
             Self::MergeConflict => "finish the merge, and remove the `<<<<<<<`, `=======` and `>>>>>>>` lines",
+            Self::GluedSeparator => "put `---` on a line of its own",
+            Self::JsonSequence => {
+                "put a `---` line between them, or join them: `jq -s '{apiVersion: \"v1\", kind: \"List\", items: .}'`"
+            }
             Self::KeyNotScalar => "write a string before the `:`",
             Self::RecursiveAlias => "move the alias out of the value that it refers to",
             Self::SeveralDocuments => "keep one document",

@@ -17,7 +17,7 @@ pub(super) enum Role {
     Inherited,
     /// A `<<` entry.
     Merge,
-    /// Overridden by a later entry with the same key.
+    /// Overridden by a later entry with the same key, or by a later `<<`.
     Shadowed,
     /// Stays in the vector, so that the other entries keep their indexes.
     Removed,
@@ -129,8 +129,13 @@ impl Map {
     pub fn set(&mut self, name: &str, value: Node) {
         match self.position(name).map(|position| &mut self.entries[position]) {
             Some(entry) if entry.role == Role::Own => return entry.value = value,
-            // An inherited value is overridden by a new entry.
-            Some(_) => _ = self.remove(name),
+            // An inherited value is overridden by a new entry after the `<<`, which replaces any entry before it.
+            Some(_) => {
+                self.remove(name);
+                let shadowed =
+                    self.entries.iter_mut().filter(|entry| entry.role == Role::Shadowed && entry.name() == name);
+                shadowed.for_each(|entry| entry.role = Role::Removed);
+            }
             None => {}
         }
         // Most maps are small and gain a key or two, so doubling would mostly be waste.

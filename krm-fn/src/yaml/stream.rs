@@ -7,6 +7,8 @@ use std::sync::Arc;
 use super::error::{SyntaxError, SyntaxErrorKind};
 use super::node::{Item, Node};
 use super::source::{Parsed, Source};
+use super::tree::Opening;
+use super::view::NodeRef;
 use super::{MAX_INPUT_BYTES, write};
 
 /// The documents of a text. `to_string` and [`Stream::write_to`] give the text back, with your edits.
@@ -68,6 +70,12 @@ impl Stream {
     /// Writes the text, a part at a time.
     pub fn write_to(&self, output: &mut dyn io::Write) -> io::Result<()> {
         write::stream(&self.source, &self.documents, Some(output)).map(drop)
+    }
+
+    /// The first document that follows a `...` with no `---`. kubectl ignores it.
+    pub(crate) fn document_without_separator(&self) -> Option<NodeRef<'_>> {
+        let bare = self.source.tree.documents.iter().skip(1).find(|document| document.opening == Opening::Bare)?;
+        Some(Parsed { source: &self.source, index: bare.root }.into())
     }
 
     pub(super) fn only_document(&self) -> Result<Option<&Node>, SyntaxError> {

@@ -290,26 +290,23 @@ impl Tree {
         self.nodes[collection].flags |= Flags::TABLE;
     }
 
-    /// Finds the keys that readers see: the last of a repeated key, and each merged key that is not overridden.
+    /// Finds the keys that Kubernetes sees, in the order in which they are written.
+    ///
+    /// A later entry overrides an earlier one, even if it is a `<<`. Within one `<<`, the first map has priority.
     fn find_effective_keys(&self, text: &str, map: usize) -> Vec<usize> {
         let written: Vec<_> = self.children(map).step_by(2).collect();
-        let is_merge = |key: usize| self.nodes[key].flags.contains(Flags::MERGE_KEY);
-        let last: HashMap<_, _> =
-            written.iter().filter(|&&key| !is_merge(key)).map(|&key| (self.value(text, key), key)).collect();
-        let mut inherited = HashSet::default();
+        let mut seen = HashSet::default();
+        let mut is_new = |&key: &usize| seen.insert(self.value(text, key));
         let mut keys = Vec::with_capacity(written.len());
-        for &key in &written {
-            if !is_merge(key) {
-                keys.extend(last.get(self.value(text, key)).filter(|&&counts| counts == key));
-                continue;
-            }
-            for merged in self.merged_maps(key + 1).unwrap_or_default() {
-                keys.extend(self.effective_keys(merged).into_iter().filter(|&key| {
-                    let name = self.value(text, key);
-                    !last.contains_key(name) && inherited.insert(name)
-                }));
+        for &key in written.iter().rev() {
+            if self.nodes[key].flags.contains(Flags::MERGE_KEY) {
+                let merged = self.merged_maps(key + 1).into_iter().flatten().flat_map(|map| self.effective_keys(map));
+                keys.extend(merged.filter(&mut is_new).collect::<Vec<_>>().into_iter().rev());
+            } else if is_new(&key) {
+                keys.push(key);
             }
         }
+        keys.reverse();
         keys
     }
 

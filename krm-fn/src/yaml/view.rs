@@ -221,11 +221,17 @@ impl<'a> NodeRef<'a> {
         self.origin()?.map_key().map(Self::from)
     }
 
-    /// The first key of this map that a later one repeats. Reading sees only the last of them.
+    /// The first key of this map that a later one repeats, or that a later `<<` overrides. Reading does not see it.
     pub fn repeated_key(self) -> Option<Self> {
         let map = self.parsed()?.resolved();
         let mut keys = Some(map).filter(|map| map.form().is_map() && map.is(Flags::TABLE))?.children().step_by(2);
         keys.find(|key| !key.is(Flags::MERGE_KEY) && map.get(key.value()) != Some(key.map_value())).map(Self::from)
+    }
+
+    /// The second occurrence of `name` as a key of this map.
+    pub(crate) fn second_key(self, name: &str) -> Option<Self> {
+        let (map, _) = self.table().filter(|_| self.is_map())?;
+        map.children().step_by(2).filter(|key| key.value() == name).nth(1).map(Self::from)
     }
 
     pub(super) fn table(self) -> Option<(Parsed<'a>, &'a Table)> {

@@ -40,9 +40,3 @@ fn merged_keys_are_overridden_or_written_out() {
         ("<<: 1\n", |n| set(n, "<<", yaml("{k: 1}")), "\"<<\": {k: 1}\n"),
     ]);
 }
-
-#[test]
-fn own_keys_win_and_then_the_first_merged_map() {
-    let root = yaml("a: &a {k: 1, l: 1}\nb: &b {l: 2, m: 2, n1: 2}\nc: {n1: 3, <<: [*a, *b], '<<': 4}");
-    assert_eq!(root.get("c").unwrap().to_json(), r#"{"n1": 3, "k": 1, "l": 1, "m": 2, "<<": 4}"#);
-}

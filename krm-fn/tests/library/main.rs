@@ -7,6 +7,7 @@ mod anchors;
 mod block;
 mod comments;
 mod deserialize;
+mod dialect;
 mod documents;
 mod flow;
 mod limits;

@@ -41,6 +41,16 @@ fn resources_are_found_in_every_form_of_input() {
 fn an_input_of_the_wrong_shape_is_refused() {
     for (input, message) in [
         ("kind: A\n---\nwords\n", "line 3: expected a resource, found a string"),
+        ("kind: A\nkind: B\n", "line 2: a second resource starts without a `---` line before it"),
+        ("kind: A\n...\nkind: B\n", "line 3: a second resource starts without a `---` line before it"),
+        (
+            "kind: List\nitems: []\nitems: []\nkind: List\n",
+            "line 4: a second resource starts without a `---` line before it",
+        ),
+        (
+            "kind: List\nitems:\n- kind: A\n  kind: B\n",
+            "line 4: a second resource starts without a `---` line before it",
+        ),
         ("kind: ResourceList\nitems: {a: 1}\n", "line 2: expected a list of items, found a map"),
         ("kind: ResourceList\nfunctionConfig: [a]\n", "line 2: expected a config, found a list"),
         ("kind: ResourceList\n---\nkind: A\n", "line 3: expected nothing after the ResourceList, found a map"),

@@ -11,6 +11,9 @@ pub enum InputFault {
     Unwritable { file: String, cause: String },
     ChangedMeanwhile { file: String },
     Syntax { file: String, error: SyntaxError },
+    MissingSeparator { file: String, line: usize },
+    GitCryptLocked { file: String },
+    GitLfsPointer { file: String },
     EmptyInput { file: String },
     NotResources { file: String, cause: String },
     FileNotFound { path: String, folder: String },
@@ -21,10 +24,10 @@ pub enum InputFault {
 impl InputFault {
     pub(super) fn class(&self) -> Class {
         match self {
-            Self::Unreadable { .. } => ("unreadable", Error),
+            Self::Unreadable { .. } | Self::GitCryptLocked { .. } | Self::GitLfsPointer { .. } => ("unreadable", Error),
             Self::Unwritable { .. } | Self::ChangedMeanwhile { .. } => ("unwritable", Error),
             Self::Syntax { error, .. } if error.kind.is_limit() => ("input-limit", Error),
-            Self::Syntax { .. } => ("syntax", Error),
+            Self::Syntax { .. } | Self::MissingSeparator { .. } => ("syntax", Error),
             Self::EmptyInput { .. } => ("empty-input", Error),
             Self::NotResources { .. } => ("not-resources", Error),
             Self::FileNotFound { .. } => ("file-not-found", Error),

@@ -35,6 +35,16 @@ pub(super) fn of(fault: &InputFault) -> Words {
         InputFault::Syntax { file, error } => {
             Words { summary: format!("cannot read {file}: {error}"), fix: error.kind.fix().to_owned() }
         }
+        InputFault::MissingSeparator { file, line } => say!(
+            "cannot read {file}: line {line}: a second resource starts in the same document, so one would be lost",
+            "put a `---` line between the two resources or, in a list, start the second with a dash"
+        ),
+        InputFault::GitCryptLocked { file } => {
+            say!("cannot read {file}: git-crypt has encrypted it", "run `git-crypt unlock`")
+        }
+        InputFault::GitLfsPointer { file } => {
+            say!("cannot read {file}: it is a Git LFS pointer", "run `git lfs pull`")
+        }
         InputFault::EmptyInput { file } => say!(
             "{file} is empty: it holds no resource",
             "check the path, or the command before the pipe, which may have failed"

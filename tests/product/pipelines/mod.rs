@@ -8,6 +8,7 @@ mod editors;
 mod flux;
 mod helm;
 mod kpt;
+mod kubectl;
 mod kustomize;
 
 use crate::sandbox::Sandbox;

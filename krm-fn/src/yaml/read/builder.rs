@@ -6,8 +6,8 @@ use std::ops::Range;
 use granit_parser::{Event, Parser, ScalarKind, ScalarStyle, Span, StructureStyle};
 
 use super::aliases::{Aliases, AnchoredNode, Size};
-use super::block_scalar;
 use super::cause::Failure;
+use super::{block_scalar, dialect};
 use crate::yaml::error::SyntaxErrorKind;
 use crate::yaml::tree::{Decoded, DocumentSpan, Flags, Form, MAX_SCANNED, Opening, Properties, Tree};
 use crate::yaml::{MAX_DEPTH, lines};
@@ -27,9 +27,14 @@ impl Piece {
 }
 
 pub(super) fn tree(text: &str, piece: Piece) -> Result<Tree, Failure> {
+    tree_from_copy(text, text, piece)
+}
+
+/// The tree of `text`, with the events of `copy`, which [`dialect::rewritten`] made from it.
+pub(super) fn tree_from_copy(text: &str, copy: &str, piece: Piece) -> Result<Tree, Failure> {
     let options = granit_parser::options! { emit_anchor_events: true };
-    let mut builder = Builder::new(text, piece.clone());
-    for event in Parser::new_from_str_with_options(&text[piece.range.clone()], options) {
+    let mut builder = Builder::new(text, copy, piece.clone());
+    for event in Parser::new_from_str_with_options(&copy[piece.range.clone()], options) {
         let (event, span) = event.map_err(|error| Failure::of_parser(&error, piece.range.start))?;
         builder.take(event, &span).map_err(|kind| Failure { kind, at: builder.range(&span).start })?;
     }
@@ -56,6 +61,8 @@ struct OpenCollection {
 
 struct Builder<'a> {
     text: &'a str,
+    /// What the parser reads.
+    copy: &'a str,
     piece: Piece,
     tree: Tree,
     open: Vec<OpenCollection>,
@@ -69,11 +76,11 @@ struct Builder<'a> {
 type Outcome = Result<(), SyntaxErrorKind>;
 
 impl<'a> Builder<'a> {
-    fn new(text: &'a str, piece: Piece) -> Self {
+    fn new(text: &'a str, copy: &'a str, piece: Piece) -> Self {
         let tree = Tree::with_capacity(piece.range.len() / 6);
         let cursor = piece.range.start;
         let aliases = Aliases::new(piece.range.len(), text.len());
-        Self { text, piece, tree, open: vec![], aliases, tables_to_add: vec![], cursor, after_end_marker: None }
+        Self { text, copy, piece, tree, open: vec![], aliases, tables_to_add: vec![], cursor, after_end_marker: None }
     }
 
     #[inline]
@@ -220,10 +227,13 @@ impl<'a> Builder<'a> {
             let header = self.piece.range.start + header.start..self.piece.range.start + header.end;
             (range, indent) = block_scalar::extent(self.text, header, range.end, span.start.col(), &value);
         }
+        if form == Form::DoubleQuoted && !std::ptr::eq(self.text, self.copy) {
+            range.end = dialect::double_quoted_end(self.text, range.start).unwrap_or(range.end);
+        }
         let is_slice = match form {
             Form::Omitted => true,
             Form::Plain => {
-                matches!(value, Cow::Borrowed(_)) && value.len() == range.len() || *value == self.text[range.clone()]
+                matches!(value, Cow::Borrowed(_)) && value.len() == range.len() || *value == self.copy[range.clone()]
             }
             Form::SingleQuoted | Form::DoubleQuoted => self.text.get(range.start + 1..range.end - 1) == Some(&value),
             _ => false,

@@ -22,6 +22,11 @@ impl Failure {
             // The parser's own message would quote the character.
             ErrorKind::UnexpectedCharacter { .. } => malformed("this character cannot stand here"),
             ErrorKind::BomInsideDocument => malformed("a byte-order mark stands inside a document"),
+            ErrorKind::PlainScalarStartsWithDashFlowIndicator => malformed("a `-` between brackets needs quotes here"),
+            ErrorKind::CommentNotSeparated => malformed("a `#` needs a blank before it to start a comment"),
+            ErrorKind::UnknownQuotedScalarEscape => {
+                malformed("a `\\` in double quotes starts no known escape; double it, or use single quotes")
+            }
             ErrorKind::UnknownAnchor => malformed("a `*` starts an alias, and no anchor has that name"),
             ErrorKind::SimpleKeyExpected => malformed("a line in a map lacks its `:`"),
             ErrorKind::ExpectedBlockMappingKey => malformed("this line does not line up with the keys of its map"),
@@ -49,6 +54,9 @@ fn likely_cause(text: &str, at: usize) -> Option<Failure> {
     if let Some(marker) = text.find("\n<<<<<<< ").map(|at| at + 1).or(text.starts_with("<<<<<<< ").then_some(0)) {
         return found(SyntaxErrorKind::MergeConflict, marker);
     }
+    if text[at..].starts_with('{') && text[..at].trim_end().ends_with('}') && is_json_object(text) {
+        return found(SyntaxErrorKind::JsonSequence, at);
+    }
     // The parser often notices one line late.
     let line = lines::line_start(text, at);
     let previous = lines::previous_line_end(text, line).map(|end| lines::line_start(text, end));
@@ -67,6 +75,13 @@ fn likely_cause(text: &str, at: usize) -> Option<Failure> {
         let tab = text[start..lines::skip_blanks(text, start)].find('\t')?;
         found(SyntaxErrorKind::Tab, start + tab)
     })
+}
+
+fn is_json_object(text: &str) -> bool {
+    text.trim_start_matches(lines::BOM)
+        .trim_start()
+        .strip_prefix('{')
+        .is_some_and(|rest| rest.trim_start().starts_with('"'))
 }
 
 /// A `{{` where a key or a value starts.

@@ -40,12 +40,14 @@ impl<'a> Writer<'a, '_> {
             match old.zip(position) {
                 Some((old, position)) => {
                     let end = spans.get(position + 1).map_or(text_end, |next| next.start);
-                    self.in_place(
-                        spans[position].start.max(header_end)..end,
-                        old,
-                        document.value.view(),
-                        Context::Document,
-                    );
+                    let mut start = spans[position].start.max(header_end);
+                    // kubectl accepts a byte-order mark after `---`, unless that is the file's first line.
+                    let second_line = lines::next_line(&source.text, start);
+                    let is_moved_to_top = index == 0 && position > 0 && spans[position].opening == Opening::Marker;
+                    if is_moved_to_top && source.text[second_line..].starts_with(lines::BOM) {
+                        start = end.min(second_line + lines::BOM.len());
+                    }
+                    self.in_place(start..end, old, document.value.view(), Context::Document);
                 }
                 None => {
                     self.output.end_line();

@@ -77,7 +77,10 @@ fn of_parsed_map<'a>(map: Parsed<'a>, anchors: &Anchors<'_>) -> Vec<Entry<'a>> {
     let own: HashSet<_> = keys().map(|key| key.map_value().index).collect();
     let mut inherited = as_data(map.into()).filter(|entry| entry.slot.is_some_and(|slot| !own.contains(&slot.index)));
     let mut entries = Vec::new();
-    for key in keys() {
+    let is_overridden_by_merge = |key: &Parsed<'a>| {
+        !key.is(Flags::MERGE_KEY) && map.get(key.value()).is_some_and(|value| !own.contains(&value.index))
+    };
+    for key in keys().filter(|key| !is_overridden_by_merge(key)) {
         let is_expanded = key.is(Flags::MERGE_KEY);
         entries.push(Entry { is_expanded, ..written(key) });
         if is_expanded {
@@ -94,7 +97,9 @@ fn of_edited_map<'a>(map: &'a Map, anchors: &Anchors<'_>) -> impl Iterator<Item 
     let can_keep_merges = merges.filter_map(|entry| entry.value.as_parsed()).all(holds);
     let written = map.entries.iter().filter(move |entry| match entry.role {
         Role::Own | Role::Merge => true,
-        Role::Shadowed => map.get(entry.name()).is_some(),
+        Role::Shadowed => map
+            .position(entry.name())
+            .is_some_and(|position| can_keep_merges || map.entries[position].role == Role::Own),
         Role::Inherited => !can_keep_merges,
         Role::Removed => false,
     });

@@ -60,13 +60,13 @@ impl<'a> Writer<'a, '_> {
                 .map(|slot| slot.before_comma)
                 .filter(|text| !text.is_empty() && (wants_comma || text.contains('#')))
             {
-                Some(before_comma) => self.output.push(before_comma),
+                Some(before_comma) => self.output.push_comment(before_comma),
                 None if self.output.ends_with(':') && (wants_comma || closing_lead.is_empty()) => self.output.push(" "),
                 None => {}
             }
             self.output.push(if wants_comma { "," } else { "" });
             let trail = slot.map_or("", |slot| slot.trail);
-            self.output.push(trail);
+            self.output.push_comment(trail);
             in_comment = trail.contains('#');
         }
         if in_comment && !lines::has_break(closing_lead) {

@@ -30,7 +30,7 @@ pub(super) struct Output<'a, 'sink> {
 impl<'a, 'sink> Output<'a, 'sink> {
     pub fn new(source: &'a str, sink: Option<&'sink mut dyn io::Write>) -> Self {
         let newline = lines::newline_of(source);
-        Self { source, newline, buffer: String::new(), sink, error: None, copied_until: None, open_scalar: None }
+        Self { source, newline, buffer: String::new(), sink, error: None, copied_until: Some(0), open_scalar: None }
     }
 
     pub fn source(&self) -> &'a str {
@@ -58,6 +58,14 @@ impl<'a, 'sink> Output<'a, 'sink> {
             (self.copied_until, self.open_scalar) = (None, None);
             self.append(text);
         }
+    }
+
+    /// Pushes the text after a value. After a quote a comment needs no blank, but after a plain scalar it does.
+    pub fn push_comment(&mut self, text: &str) {
+        if text.starts_with('#') {
+            self.push(" ");
+        }
+        self.push(text);
     }
 
     pub fn push_spaces(&mut self, count: usize) {
@@ -140,6 +148,18 @@ impl<'a, 'sink> Output<'a, 'sink> {
                 }
                 _ => break,
             }
+            range.start = next;
+        }
+        // Kubernetes accepts a tab on a blank or comment line only after a plain scalar, which an edit may have replaced.
+        while !range.is_empty()
+            && self.copied_until != Some(range.start)
+            && self.at_line_start()
+            && Line::at(self.source, range.start) != Line::Content
+        {
+            let content = lines::skip_blanks(self.source, range.start).min(range.end);
+            let next = lines::next_line(self.source, content).min(range.end);
+            self.push_spaces(self.source[range.start..content].matches(' ').count());
+            self.push(&self.source[content..next]);
             range.start = next;
         }
         self.copy(range);

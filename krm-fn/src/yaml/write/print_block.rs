@@ -93,7 +93,7 @@ impl<'a> Writer<'a, '_> {
             return self.print_block_scalar(node, position);
         }
         self.print_inline(node);
-        self.output.push(position.comment.unwrap_or_default());
+        self.output.push_comment(position.comment.unwrap_or_default());
         self.output.end_line();
     }
 
@@ -110,7 +110,7 @@ impl<'a> Writer<'a, '_> {
             if let Some(tag) = tag {
                 self.output.push(&format!(" {tag}"));
             }
-            self.output.push(position.comment.unwrap_or_default());
+            self.output.push_comment(position.comment.unwrap_or_default());
             self.output.end_line();
         }
         entries::as_data(node).for_each(|entry| self.print_block_entry(entry, position.column + step));
@@ -135,7 +135,7 @@ impl<'a> Writer<'a, '_> {
         } else {
             ""
         });
-        self.output.push(position.comment.unwrap_or_default());
+        self.output.push_comment(position.comment.unwrap_or_default());
         self.output.end_line();
         let indent = position.column + step;
         for line in folded.unwrap_or_else(|| body.split('\n').collect()) {

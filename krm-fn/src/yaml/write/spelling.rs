@@ -29,9 +29,10 @@ fn string_spelling(node: NodeRef<'_>) -> Cow<'_, str> {
     let as_written =
         node.parsed().map(|parsed| parsed.resolved().spelling()).filter(|spelling| !lines::has_break(spelling));
     match (model.map(Parsed::form), as_written) {
-        // JSON's `\/` and surrogate pairs are not escapes to every YAML reader.
+        // `\'`, JSON's `\/` and surrogate pairs are not escapes to every YAML reader.
         (Some(Form::DoubleQuoted), Some(written))
-            if !written.contains("\\u") && !written.contains("\\/") && quote::is_printable_line(written) =>
+            if ![r"\u", r"\/", r"\'"].iter().any(|escape| written.contains(escape))
+                && quote::is_printable_line(written) =>
         {
             written.into()
         }
@@ -54,6 +55,8 @@ pub(super) fn key_spelling(key: NodeRef<'_>) -> Cow<'_, str> {
         {
             string_spelling(key)
         }
+        // kubectl ends a document at any line that starts so.
+        _ if key.text().starts_with("---") => quote::double_quoted(key.text()).into(),
         _ => shortest(key.text()),
     }
 }
