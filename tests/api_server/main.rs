@@ -1,0 +1,97 @@
+//! Random mistakes and harmless changes, sent through both krm-patch and a real kube-apiserver.
+//! `docs/testing.md` describes the long mode.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod changes;
+mod corpus;
+mod server;
+mod tally;
+mod values;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use changes::{Change, Generator};
+use corpus::Corpus;
+use server::Server;
+use tally::{Outcome, Tally};
+
+const QUICK_CASES: usize = 600;
+const LONG_CASES: usize = 4000;
+
+fn paths_in(variable: &str) -> Option<Vec<PathBuf>> {
+    env::var_os(variable).map(|paths| env::split_paths(&paths).collect())
+}
+
+/// What krm-patch makes of the resource, or its errors.
+fn apply(change: &Change<'_>, definition: Option<&Value>, folder: &Path) -> Result<Value, String> {
+    let patch = json!({"target": {"kind": change.resource["kind"]}, "patch": change.operations});
+    let config = json!({"apiVersion": "krm-patch.dev/v1", "kind": "Patches", "spec": {"patches": [patch]}});
+    let input: Vec<_> = [change.resource].into_iter().chain(definition).map(Value::to_string).collect();
+    fs::write(folder.join("config.yaml"), config.to_string()).unwrap();
+    fs::write(folder.join("input.yaml"), input.join("\n---\n")).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_krm-patch"));
+    let output = command.args(["apply", "-c", "config.yaml", "input.yaml"]).current_dir(folder).output().unwrap();
+    let (stdout, stderr) = (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+    match output.status.code() {
+        Some(0) => Ok(corpus::parse(stdout.split("\n---\n").next().unwrap()).remove(0)),
+        Some(1) => Err(stderr),
+        _ => panic!("{config} ends with {}: {stderr}", output.status),
+    }
+}
+
+fn judge(change: &Change<'_>, ours: Result<Value, String>, server: &mut Server) -> Outcome {
+    let mut literal = change.resource.clone();
+    let operations: json_patch::Patch = serde_json::from_value(change.operations.clone()).unwrap();
+    json_patch::patch(&mut literal, &operations).unwrap();
+    let verdict = server.validate(&literal).unwrap();
+    match (ours, verdict) {
+        (Err(_), Err(_)) => Outcome::Stopped,
+        (Err(message), Ok(())) => Outcome::Refused(message),
+        (Ok(written), verdict) if written == literal => verdict.map_or_else(Outcome::Missed, |()| Outcome::Passed),
+        (Ok(written), verdict) => match server.validate(&written).unwrap() {
+            Ok(()) => verdict.map_or(Outcome::Corrected, |()| Outcome::Passed),
+            Err(rejection) => Outcome::Missed(rejection),
+        },
+    }
+}
+
+#[test]
+#[ignore = "needs kube-apiserver, etcd and kubectl"]
+fn a_change_is_stopped_if_and_only_if_the_server_rejects_it() {
+    let number = |variable| env::var(variable).ok().map(|text| text.parse::<usize>().expect(variable));
+    let default_cases = if env::var("JUDGES").as_deref() == Ok("long") { LONG_CASES } else { QUICK_CASES };
+    let cases = number("JUDGES_CASES").unwrap_or(default_cases);
+    let own_resources = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/api_server/resources")];
+    let other_resources = paths_in("JUDGES_RESOURCES");
+    let bundled_crds = corpus::read(&paths_in("JUDGES_CRDS").unwrap_or_default());
+    let mut corpus = Corpus::new(corpus::read(other_resources.as_ref().unwrap_or(&own_resources)), &bundled_crds);
+
+    let mut server = Server::start();
+    let (installed, read) = (server.install(corpus.definitions()), corpus.resources.len());
+    corpus.resources.retain(|resource| match server.validate(resource) {
+        Some(Ok(())) => true,
+        _ if other_resources.is_some() => false,
+        Some(Err(rejection)) => panic!("{resource}\nis invalid: {}: {}", rejection.field, rejection.message),
+        None => panic!("{resource}\nis not served"),
+    });
+    println!("With {installed} CRDs, the server accepts {} of {read} distinct resources", corpus.resources.len());
+
+    let (generator, folder) = (Generator::new(&corpus.resources), tempfile::tempdir().unwrap());
+    let mut rng = Rng::with_seed(number("JUDGES_SEED").unwrap_or(0) as u64);
+    let mut tally = Tally::default();
+    for _ in 0..cases {
+        let change = generator.draw(&mut rng);
+        let ours = apply(&change, corpus.supplied_definition(change.resource), folder.path());
+        tally.add(&change, judge(&change, ours, &mut server));
+    }
+    println!("{tally}");
+    assert!(tally.stopped.min(tally.passed) * 5 >= cases, "the changes are too one-sided to judge by");
+    assert!(tally.stopped_rate() >= 95.0, "too many mistakes get through");
+    assert!(tally.refused_rate() <= 0.5, "too many valid changes are stopped");
+}
