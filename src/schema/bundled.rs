@@ -4,12 +4,12 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use super::table::{self, Dialect, Object, Type};
+use super::table::{self, Dialect, Object, Schema};
 
 const TABLE: &str = include_str!("bundled.txt");
 
 /// A kind's versions, each with its root type.
-pub(super) type Versions = [(&'static str, Type)];
+pub(super) type Versions = [(&'static str, Schema)];
 
 /// What has been decoded. It is leaked, which the size of the table bounds.
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub(super) fn versions(dialect: Dialect, group: &str, kind: &str) -> &'static Ve
     let kinds = &mut DECODED.lock().unwrap_or_else(PoisonError::into_inner).kinds;
     kinds.get(&prefix).copied().unwrap_or_else(|| {
         let lines = lines_after(&prefix).filter_map(|rest| rest.split_once(' '));
-        let versions: &Versions = lines.map(|(version, root)| (version, Type::decode(root))).collect::<Vec<_>>().leak();
+        let versions: &Versions = lines.map(|(version, root)| (version, Schema::decode(root))).collect::<Vec<_>>().leak();
         kinds.insert(prefix, versions);
         versions
     })
@@ -39,6 +39,11 @@ pub(super) fn object(name: &str) -> Option<&'static Object> {
         objects.insert(name.to_owned(), object);
         Some(object)
     })
+}
+
+/// A set of validation keywords, as JSON.
+pub(super) fn keywords(name: &str) -> Option<&'static str> {
+    lines_after(&table::keywords_prefix(name)).next()
 }
 
 /// The rest of each line that starts with `prefix`.
@@ -64,8 +69,11 @@ mod tests {
     fn every_line_is_found_and_decodes_to_itself() {
         for line in TABLE.lines().filter_map(|line| line.strip_prefix("type ")) {
             let (name, fields) = line.split_once(' ').unwrap();
-            let decoded: Vec<_> = object(name).unwrap().iter().map(|(name, field)| format!("{name}:{field}")).collect();
-            assert_eq!(decoded.join(" "), fields);
+            assert_eq!(table::encode_object(object(name).unwrap()), fields);
+        }
+        for line in TABLE.lines().filter_map(|line| line.strip_prefix("keywords ")) {
+            let (name, json) = line.split_once(' ').unwrap();
+            assert_eq!(krm_fn::yaml::Node::parse(keywords(name).unwrap()).unwrap().view().to_json(), json);
         }
         assert_eq!(versions(Dialect::BuiltIn, "autoscaling", "HorizontalPodAutoscaler").len(), 2);
         assert!(versions(Dialect::BuiltIn, "apps", "Deploy").is_empty());

@@ -1,13 +1,11 @@
-//! A place in a resource, and what the schemas say of it.
+//! A position in a resource, and what the schemas say about the value there.
 
-use std::collections::VecDeque;
-
-use foldhash::HashSet;
 use krm_fn::ApiVersion;
 
 use super::bundled;
 use super::facts::{self, EitherOr};
-use super::table::{Dialect, KindName, Object, Table, Type};
+pub(super) use super::layer::Layer;
+use super::table::{Dialect, Schema, Table, Type};
 
 /// Which rules hold for lists with no key, and for `[]` and `null`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +16,7 @@ pub(crate) enum KindClass {
     Tekton,
 }
 
-/// On whose word a list has its key.
+/// Where a list's merge key, or any other part of a schema, came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum KeySource {
     /// The config's `mergeKeys`.
@@ -35,15 +33,7 @@ pub(crate) enum KeySource {
     Shape,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Layer<'a> {
-    /// `None` for the bundled table.
-    table: Option<&'a Table>,
-    pub of: &'a Type,
-    pub origin: KeySource,
-}
-
-/// The coarse type that a schema wants at a place.
+/// The coarse type that a schema wants for a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Expected {
     /// A schema has the field, and takes anything in it.
@@ -64,42 +54,22 @@ pub(crate) enum Alternatives<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct SchemaCursor<'a> {
-    /// The schemas that know this place, in the order of their say.
+    /// The schemas that describe this value. Earlier ones take precedence.
     pub(super) layers: [Option<Layer<'a>>; 3],
     pub class: KindClass,
     /// Whether the schema has the fields of this very version, so that a field which it lacks is suspect.
-    is_exact: bool,
+    pub(super) is_exact: bool,
     is_custom_root: bool,
 }
 
-impl<'a> Layer<'a> {
-    pub fn object(self) -> Option<(&'a str, &'a Object)> {
-        let Type::Object(name) = self.of else { return None };
-        let own = self.table.and_then(|table| table.objects.get(name));
-        Some((name, own.or_else(|| bundled::object(name))?))
-    }
-
-    fn field(self, name: &str) -> Option<Self> {
-        let of = match self.of {
-            Type::Map(values) => Some(&**values).filter(|values| **values != Type::Any),
-            _ => self.object()?.1.get(name),
-        };
-        Some(Self { of: of?, ..self })
-    }
-
-    pub fn item(self) -> Option<Self> {
-        if let Type::List(items, _) = self.of { Some(Self { of: items, ..self }) } else { None }
-    }
-}
-
 impl<'a> SchemaCursor<'a> {
-    /// A place that no schema knows, such as a document inside a string.
+    /// A value that no schema describes, such as a document inside a string.
     pub const UNKNOWN: Self =
         Self { layers: [None; 3], class: KindClass::Custom, is_exact: false, is_custom_root: false };
 
-    fn bundled(of: &'a Type, origin: KeySource, class: KindClass) -> Self {
+    fn bundled(schema: &'a Schema, origin: KeySource, class: KindClass) -> Self {
         let is_exact = origin == KeySource::BuiltIn;
-        Self { layers: [Some(Layer { table: None, of, origin }), None, None], class, is_exact, is_custom_root: false }
+        Self { layers: [Some(Layer::new(None, schema, origin)), None, None], class, is_exact, is_custom_root: false }
     }
 
     /// A field of a built-in type.
@@ -122,17 +92,13 @@ impl<'a> SchemaCursor<'a> {
     }
 
     pub(super) fn of_custom_kind(api: ApiVersion<'_>, kind: &str, [crd, configured]: [Option<&'a Table>; 2]) -> Self {
-        let of_table = |table: Option<&'a Table>, origin| {
-            let kinds = Some(&table?.kinds).filter(|kinds| !kinds.is_empty())?;
-            let name = KindName { group: api.group.to_owned(), kind: kind.to_owned(), version: api.version.to_owned() };
-            Some(Layer { table, of: &kinds.get(&name)?.1, origin })
-        };
+        let of_table = |table: Option<&'a Table>, origin| Some(Layer::new(table, &table?.kind(api, kind)?.root, origin));
         let bundled =
             bundled::versions(Dialect::Custom, api.group, kind).iter().find(|(version, _)| *version == api.version);
         let layers = [
             of_table(crd, KeySource::CrdAmongItems),
             of_table(configured, KeySource::ConfiguredSchema),
-            bundled.map(|(_, of)| Layer { table: None, of, origin: KeySource::BundledCrd }),
+            bundled.map(|(_, of)| Layer::new(None, of, KeySource::BundledCrd)),
         ];
         let class = if api.group.ends_with("tekton.dev") { KindClass::Tekton } else { KindClass::Custom };
         Self { layers, class, is_exact: false, is_custom_root: true }
@@ -154,17 +120,18 @@ impl<'a> SchemaCursor<'a> {
         if self.is_custom_root && name == "metadata" {
             return Self::bundled_field((facts::POD_TEMPLATE, name), KeySource::BuiltIn, self.class);
         }
-        self.step(|layer| layer.field(name))
+        // A map that takes any value says nothing about it.
+        self.step(|layer| layer.field(name).filter(|field| !matches!((layer.of, field.of), (Type::Map(_), Type::Any))))
     }
 
     pub fn expected(self) -> Option<Expected> {
         let mut types = self.layers.into_iter().flatten().map(|layer| layer.of);
-        Some(match types.clone().find(|of| **of != Type::Any).or_else(|| types.next())? {
+        Some(match types.clone().find(|of| !matches!(of, Type::Any)).or_else(|| types.next())? {
             Type::Any => Expected::Anything,
             Type::String => Expected::String,
-            Type::Number => Expected::Number,
+            Type::Int32 | Type::Integer | Type::Number => Expected::Number,
             Type::Boolean => Expected::Boolean,
-            Type::NumberOrString => Expected::NumberOrString,
+            Type::IntOrString | Type::Quantity => Expected::NumberOrString,
             Type::Map(_) | Type::Object(_) => Expected::Map,
             Type::List(..) => Expected::List,
         })
@@ -178,7 +145,7 @@ impl<'a> SchemaCursor<'a> {
     /// Whether this is a map of scalars under keys of the user's choice, as labels are.
     pub fn is_map_of_scalars(self) -> bool {
         self.first().is_some_and(
-            |layer| matches!(layer.of, Type::Map(values) if matches!(**values, Type::String | Type::NumberOrString)),
+            |layer| matches!(layer.of, Type::Map(values) if matches!(values.of, Type::String | Type::IntOrString | Type::Quantity)),
         )
     }
 
@@ -204,22 +171,9 @@ impl<'a> SchemaCursor<'a> {
         Some((name.rsplit('.').next().unwrap_or(name), fields.keys().map(String::as_str)))
     }
 
-    /// The nearest place inside this one that has `field`, as a pointer from here. Status is no place to write to.
+    /// The nearest field of this name inside this value, as a pointer from here.
     pub fn find_field(self, field: &str) -> Option<String> {
-        let mut pending = VecDeque::from([(self.first()?, String::new())]);
-        let mut seen = HashSet::default();
-        while let Some((layer, path)) = pending.pop_front() {
-            if let Some(item) = layer.item() {
-                pending.push_front((item, path + "/*"));
-            } else if let Some((_, fields)) = layer.object().filter(|(name, _)| seen.insert(*name)) {
-                if fields.contains_key(field) {
-                    return Some(format!("{path}/{field}"));
-                }
-                let inner = fields.iter().filter(|(name, _)| !matches!(name.as_str(), "status" | "managedFields"));
-                pending.extend(inner.map(|(name, of)| (Layer { of, ..layer }, format!("{path}/{name}"))));
-            }
-        }
-        None
+        self.first()?.find_field(field)
     }
 
     pub fn alternatives(self) -> Option<Alternatives<'a>> {

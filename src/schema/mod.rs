@@ -1,12 +1,15 @@
-//! Answers one question: how does the value at this place merge?
+//! Says how each value of a resource merges, and what it may be.
 //!
 //! The answer comes from the bundled table (built-in kinds and popular CRDs), from the user's CRDs and OpenAPI files,
 //! and from Kubernetes shapes where there is no schema. A `SchemaCursor` walks all of them at once.
 
 mod bundled;
+mod constraints;
 mod cursor;
 mod facts;
 mod identity;
+mod keywords;
+mod layer;
 mod list;
 mod openapi;
 mod shapes;
@@ -18,13 +21,17 @@ use foldhash::HashMap;
 use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
+pub(crate) use constraints::{CelRule, Constraints, CountRange};
+pub(crate) use layer::Layer;
+use table::KindSchema;
+pub(crate) use table::{Accuracy, ListRule, Type};
 pub(crate) use cursor::{Alternatives, Expected, KeySource, KindClass, SchemaCursor};
 pub(crate) use facts::{ROLLING_UPDATE, STRATEGIES_WITHOUT_ROLLING_UPDATE, default_of_key};
 pub(crate) use identity::{Identity, part_of};
 pub(crate) use list::{DeclaredKey, ListSchema, Placement};
 pub use table::{Dialect, KindName, Table};
 
-/// As it is written, and as a table.
+/// A CRD as it is written, and as a table once it has been needed.
 type Crd = (Node, OnceCell<Table>);
 
 /// The schemas of one run, besides the bundled ones.
@@ -39,23 +46,71 @@ impl<'a> Schemas<'a> {
         Self { crds: OnceCell::new(), configured }
     }
 
-    /// The place at the root of a resource. `items` is the run's input, and so the same each time.
+    /// The cursor at the root of a resource. `items` must be the same each time.
     pub fn root(&self, resource: &Resource, items: &[Resource]) -> SchemaCursor<'_> {
         let (api, kind) = (resource.api_version(), resource.kind());
         SchemaCursor::of_built_in_kind(api, kind).unwrap_or_else(|| {
-            let by_kind = |item: &Resource| {
-                let (group, kind) = openapi::defined_kind(item.root.view())?;
-                Some(((group.to_owned(), kind.to_owned()), (item.root.clone(), OnceCell::new())))
-            };
-            let crds = self.crds.get_or_init(|| items.iter().filter_map(by_kind).collect());
-            let crd = crds.get(&(api.group.to_owned(), kind.to_owned())).map(|(crd, table)| {
-                table.get_or_init(|| {
-                    let mut table = Table::default();
-                    table.add(crd.view(), Dialect::Custom);
-                    table
-                })
-            });
-            SchemaCursor::of_custom_kind(api, kind, [crd, Some(self.configured)])
+            SchemaCursor::of_custom_kind(api, kind, [self.crd(api.group, kind, items), Some(self.configured)])
         })
+    }
+
+    /// The one schema to validate a resource by: the user's if there is one, else the bundled one.
+    pub fn definition(&self, resource: &Resource, items: &[Resource]) -> Option<Definition<'_>> {
+        let (api, kind) = (resource.api_version(), resource.kind());
+        let tables =
+            [(self.crd(api.group, kind, items), KeySource::CrdAmongItems), (Some(self.configured), KeySource::ConfiguredSchema)];
+        let own = tables.into_iter().find_map(|(table, origin)| {
+            let KindSchema { dialect, accuracy, root } = table?.kind(api, kind)?;
+            Some(Definition { root: Layer::new(table, root, origin), dialect: *dialect, accuracy: *accuracy })
+        });
+        let bundled = || {
+            let (cursor, dialect) = match SchemaCursor::of_built_in_kind(api, kind) {
+                Some(cursor) => (Some(cursor).filter(|cursor| cursor.is_exact)?, Dialect::BuiltIn),
+                None => (SchemaCursor::of_custom_kind(api, kind, [None, None]), Dialect::Custom),
+            };
+            Some(Definition { root: cursor.first()?, dialect, accuracy: Accuracy::Bundled })
+        };
+        match own {
+            Some(partial) if partial.accuracy == Accuracy::Partial => {
+                bundled().filter(|bundled| bundled.dialect == Dialect::BuiltIn).or(own)
+            }
+            _ => own.or_else(bundled),
+        }
+    }
+
+    fn crd(&self, group: &str, kind: &str, items: &[Resource]) -> Option<&Table> {
+        let by_kind = |item: &Resource| {
+            let (group, kind) = openapi::defined_kind(item.root.view())?;
+            Some(((group.to_owned(), kind.to_owned()), (item.root.clone(), OnceCell::new())))
+        };
+        let crds = Some(self.crds.get_or_init(|| items.iter().filter_map(by_kind).collect()));
+        let (crd, table) = crds.filter(|crds| !crds.is_empty())?.get(&(group.to_owned(), kind.to_owned()))?;
+        Some(table.get_or_init(|| {
+            let mut table = Table::default();
+            table.add(crd.view(), Dialect::Custom);
+            table
+        }))
+    }
+}
+
+/// A schema to validate by, and how to read it.
+#[derive(Clone, Copy)]
+pub(crate) struct Definition<'a> {
+    pub root: Layer<'a>,
+    pub dialect: Dialect,
+    pub accuracy: Accuracy,
+}
+
+impl Definition<'_> {
+    /// The bundled schema of a pod template.
+    pub fn pod_template() -> Option<Self> {
+        let root = SchemaCursor::pod_template().first()?;
+        Some(Self { root, dialect: Dialect::BuiltIn, accuracy: Accuracy::Bundled })
+    }
+
+    /// The bundled schema of any resource's `metadata`.
+    pub fn metadata() -> Option<Self> {
+        let template = Self::pod_template()?;
+        Some(Self { root: template.root.field("metadata")?, ..template })
     }
 }

@@ -5,7 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use krm_fn::yaml::NodeRef;
 
 use super::facts;
-use super::table::{Dialect, KindName, ListRule, Object, Table, Type};
+use super::keywords::Keywords;
+use super::table::{self, Accuracy, Dialect, KindName, KindSchema, ListRule, Object, Schema, Table, Type};
 
 /// How many `$ref`s may follow each other with no object between them.
 const MAX_REFERENCE_CHAIN: usize = 8;
@@ -31,33 +32,78 @@ impl Table {
         kind_of: impl Fn(&str, NodeRef<'_>) -> Option<KindName>,
     ) -> bool {
         let definitions = document.get("definitions").or_else(|| document.get_path(&["components", "schemas"]));
-        let mut reader = Reader { table: self, dialect, definitions };
+        let mut reader = Reader { table: self, list_dialect: dialect, value_dialect: dialect, definitions };
         if let Some((group, kind)) = defined_kind(document) {
             reader.crd(document, group, kind);
             return true;
         }
         for (name, schema) in definitions.into_iter().flat_map(NodeRef::fields) {
+            // A cluster's document has built-in types beside those of its CRDs.
+            let is_built_in = facts::short_type_name(name) != name;
+            reader.value_dialect = if is_built_in { Dialect::BuiltIn } else { dialect };
             let root = reader.definition(name, schema);
-            let stated =
-                schema.get("x-kubernetes-group-version-kind").into_iter().flat_map(NodeRef::items).map(|gvk| {
-                    let part = |key| gvk.get(key).and_then(NodeRef::as_text).unwrap_or_default().to_owned();
-                    KindName { group: part("group"), kind: part("kind"), version: part("version") }
-                });
             // The API's own envelopes, such as lists and options, are not resources.
-            let is_envelope = schema
-                .get_path(&["properties", "metadata", "$ref"])
-                .is_none_or(|to| !to.text().ends_with("ObjectMeta"));
-            for kind in stated.chain(kind_of(name, schema)).filter(|_| dialect == Dialect::Custom || !is_envelope) {
-                reader.table.kinds.entry(kind).or_insert((dialect, root.clone()));
+            if dialect == Dialect::BuiltIn && !has_object_meta(schema) {
+                continue;
+            }
+            let accuracy = accuracy_of_definition(document, schema, reader.value_dialect);
+            for kind in stated_kinds(schema).chain(kind_of(name, schema)) {
+                let schema = KindSchema { dialect: reader.value_dialect, accuracy, root: root.clone() };
+                reader.table.kinds.entry(kind).or_insert(schema);
             }
         }
         definitions.is_some_and(NodeRef::is_map)
     }
 }
 
+fn stated_kinds(schema: NodeRef<'_>) -> impl Iterator<Item = KindName> {
+    schema.get("x-kubernetes-group-version-kind").into_iter().flat_map(NodeRef::items).map(|gvk| {
+        let part = |key| gvk.get(key).and_then(NodeRef::as_text).unwrap_or_default().to_owned();
+        KindName { group: part("group"), kind: part("kind"), version: part("version") }
+    })
+}
+
+fn reference_of(schema: NodeRef<'_>) -> Option<&str> {
+    // OpenAPI v3 wraps a reference in `allOf` to give it siblings.
+    Some(schema.get("$ref").or_else(|| schema.get("allOf")?.item(0)?.get("$ref"))?.text())
+}
+
+fn has_object_meta(schema: NodeRef<'_>) -> bool {
+    schema.get_path(&["properties", "metadata"]).and_then(reference_of).is_some_and(|to| to.contains("ObjectMeta"))
+}
+
+/// Only what an API server has published is complete. People write, or add to its document, just the fields they need.
+fn accuracy_of_definition(document: NodeRef<'_>, schema: NodeRef<'_>, dialect: Dialect) -> Accuracy {
+    let is_of_server = document.get_path(&["info", "title"]).is_some_and(|title| title.text().starts_with("Kubernetes"));
+    if !is_of_server || !has_object_meta(schema) {
+        Accuracy::Partial
+    } else if dialect == Dialect::Custom && document.get("swagger").is_some() {
+        Accuracy::WithoutDefaults
+    } else {
+        Accuracy::Exact
+    }
+}
+
+/// In `apiextensions.k8s.io/v1beta1`, a CRD keeps unknown fields unless it says otherwise.
+fn accuracy_of_crd(crd: NodeRef<'_>) -> Accuracy {
+    let is_beta = crd.get("apiVersion").is_some_and(|version| version.text().ends_with("v1beta1"));
+    let keeps_unknown_fields = crd.get_path(&["spec", "preserveUnknownFields"]).and_then(NodeRef::as_bool);
+    if keeps_unknown_fields.unwrap_or(is_beta) { Accuracy::Partial } else { Accuracy::Exact }
+}
+
+/// A name for some content, so that what many schemas repeat is stored once.
+fn content_name(content: &str) -> String {
+    let mut hasher = DefaultHasher::new();
+    content.hash(&mut hasher);
+    format!("{:010x}", hasher.finish() >> 24)
+}
+
 struct Reader<'a> {
     table: &'a mut Table,
-    dialect: Dialect,
+    /// Decides which lists merge.
+    list_dialect: Dialect,
+    /// Decides which validation keywords count, in the definition that is being read.
+    value_dialect: Dialect,
     definitions: Option<NodeRef<'a>>,
 }
 
@@ -70,76 +116,90 @@ impl Reader<'_> {
             listed.map(|version| (version.get("name"), version.get_path(&["schema", "openAPIV3Schema"]).or(shared)));
         for (version, schema) in listed.chain([(crd.get_path(&["spec", "version"]), shared)]) {
             if let Some((version, schema)) = version.zip(schema) {
-                let root = self.type_of(schema, kind, 0);
+                let root = self.schema(schema, kind, 0);
                 let name =
                     KindName { group: group.to_owned(), kind: kind.to_owned(), version: version.text().to_owned() };
-                self.table.kinds.entry(name).or_insert((self.dialect, root));
+                let schema = KindSchema { dialect: self.value_dialect, accuracy: accuracy_of_crd(crd), root };
+                self.table.kinds.entry(name).or_insert(schema);
             }
         }
     }
 
-    fn definition(&mut self, name: &str, schema: NodeRef<'_>) -> Type {
-        let Some(object) = self.object(schema) else { return self.type_of(schema, name, 0) };
+    fn definition(&mut self, name: &str, schema: NodeRef<'_>) -> Schema {
+        let Some(object) = self.object(schema) else { return self.schema(schema, name, 0) };
         let name = facts::short_type_name(name);
         self.table.objects.entry(name.clone()).or_insert(object);
-        Type::Object(name)
+        self.with_keywords(Type::Object(name), None, schema)
     }
 
     fn object(&mut self, schema: NodeRef<'_>) -> Option<Object> {
         let properties = schema.get("properties").filter(|properties| !properties.is_empty())?;
-        Some(properties.fields().map(|(name, field)| (name.to_owned(), self.type_of(field, name, 0))).collect())
+        Some(properties.fields().map(|(name, field)| (name.to_owned(), self.schema(field, name, 0))).collect())
+    }
+
+    /// `hint` goes into the name of an object that has none. `references` counts the `$ref`s that led here.
+    fn schema(&mut self, schema: NodeRef<'_>, hint: &str, references: usize) -> Schema {
+        let Some(reference) = reference_of(schema) else {
+            let of = self.type_of(schema, hint, references);
+            return self.with_keywords(of, None, schema);
+        };
+        let name = reference.rsplit('/').next().unwrap_or(reference);
+        let definition = self.definitions.and_then(|definitions| definitions.get(name));
+        let of = match definition {
+            _ if facts::is_number_or_string(name) && name.ends_with("Quantity") => Type::Quantity,
+            _ if facts::is_number_or_string(name) => Type::IntOrString,
+            _ if references >= MAX_REFERENCE_CHAIN => Type::Any,
+            Some(definition) if definition.get("properties").is_none_or(NodeRef::is_empty) => {
+                match self.schema(definition, name, references + 1).of {
+                    Type::List(items, ListRule::Whole) => Type::List(items, self.list_rule(schema)),
+                    other => other,
+                }
+            }
+            // A file may refer to Kubernetes' types without defining them: the bundled ones serve.
+            _ => Type::Object(facts::short_type_name(name)),
+        };
+        self.with_keywords(of, definition.map(|definition| (name, definition)), schema)
     }
 
     fn type_of(&mut self, schema: NodeRef<'_>, hint: &str, references: usize) -> Type {
         let text = |key| schema.get(key).map_or("", NodeRef::text);
-        // OpenAPI v3 wraps a reference in `allOf` to give it siblings.
-        if let Some(reference) = schema.get("$ref").or_else(|| schema.get("allOf")?.item(0)?.get("$ref")) {
-            return match self.referenced(reference.text(), references) {
-                Type::List(items, ListRule::Whole) => Type::List(items, self.list_rule(schema)),
-                other => other,
-            };
-        }
         if let Some(object) = self.object(schema) {
-            return self.anonymous(object, hint);
+            let name = format!("{hint}#{}", content_name(&table::encode_object(&object)));
+            self.table.objects.entry(name.clone()).or_insert(object);
+            return Type::Object(name);
         }
         match text("type") {
-            _ if text("x-kubernetes-int-or-string") == "true" || text("format") == "int-or-string" => {
-                Type::NumberOrString
-            }
+            _ if text("x-kubernetes-int-or-string") == "true" || text("format") == "int-or-string" => Type::IntOrString,
             "string" => Type::String,
-            "integer" | "number" => Type::Number,
+            "integer" if text("format") == "int32" => Type::Int32,
+            "integer" => Type::Integer,
+            "number" => Type::Number,
             "boolean" => Type::Boolean,
             "array" => {
-                let items = schema.get("items").map_or(Type::Any, |items| self.type_of(items, hint, references));
-                Type::List(Box::new(items), self.list_rule(schema))
+                let items = schema.get("items").map(|items| self.schema(items, hint, references));
+                Type::List(Box::new(items.unwrap_or_else(|| Schema::new(Type::Any, None))), self.list_rule(schema))
             }
             _ => match schema.get("additionalProperties").filter(|values| values.is_map()) {
-                Some(values) => Type::Map(Box::new(self.type_of(values, hint, references))),
+                Some(values) => Type::Map(Box::new(self.schema(values, hint, references))),
                 None => Type::Any,
             },
         }
     }
 
-    fn referenced(&mut self, reference: &str, references: usize) -> Type {
-        let name = reference.rsplit('/').next().unwrap_or(reference);
-        match self.definitions.and_then(|definitions| definitions.get(name)) {
-            _ if facts::is_number_or_string(name) => Type::NumberOrString,
-            _ if references >= MAX_REFERENCE_CHAIN => Type::Any,
-            Some(schema) if schema.get("properties").is_none_or(NodeRef::is_empty) => {
-                self.type_of(schema, name, references + 1)
-            }
-            // A file may refer to Kubernetes' types without defining them: the bundled ones serve.
-            _ => Type::Object(facts::short_type_name(name)),
+    /// Gives a type the keywords of `schema`, and those of the definition that it refers to.
+    fn with_keywords(&mut self, of: Type, definition: Option<(&str, NodeRef<'_>)>, schema: NodeRef<'_>) -> Schema {
+        let mut keywords = Keywords::default();
+        if let Some((name, definition)) = definition {
+            let is_built_in = facts::short_type_name(name) != name;
+            keywords.add(definition, &of, if is_built_in { Dialect::BuiltIn } else { self.value_dialect });
         }
-    }
-
-    /// Names an object by its content, so that one which many CRDs spell out is stored once.
-    fn anonymous(&mut self, object: Object, hint: &str) -> Type {
-        let mut hasher = DefaultHasher::new();
-        object.hash(&mut hasher);
-        let name = format!("{hint}#{:010x}", hasher.finish() >> 24);
-        self.table.objects.entry(name.clone()).or_insert(object);
-        Type::Object(name)
+        keywords.add(schema, &of, self.value_dialect);
+        let name = keywords.to_json().map(|json| {
+            let name = content_name(&json);
+            self.table.keywords.entry(name.clone()).or_insert(json);
+            name
+        });
+        Schema::new(of, name)
     }
 
     fn list_rule(&self, schema: NodeRef<'_>) -> ListRule {
@@ -157,7 +217,7 @@ impl Reader<'_> {
             key => keys.sort_by_key(|other| other != key),
         }
         let has_list_type =
-            self.dialect == Dialect::Custom && (text("x-kubernetes-list-type") == "set" || !keys.is_empty());
+            self.list_dialect == Dialect::Custom && (text("x-kubernetes-list-type") == "set" || !keys.is_empty());
         match (has_strategy || has_list_type, keys.is_empty()) {
             (false, _) => ListRule::Whole,
             (true, true) => ListRule::Set,
