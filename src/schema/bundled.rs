@@ -25,7 +25,8 @@ pub(super) fn versions(dialect: Dialect, group: &str, kind: &str) -> &'static Ve
     let kinds = &mut DECODED.lock().unwrap_or_else(PoisonError::into_inner).kinds;
     kinds.get(&prefix).copied().unwrap_or_else(|| {
         let lines = lines_after(&prefix).filter_map(|rest| rest.split_once(' '));
-        let versions: &Versions = lines.map(|(version, root)| (version, Schema::decode(root))).collect::<Vec<_>>().leak();
+        let versions: &Versions =
+            lines.map(|(version, root)| (version, Schema::decode(root))).collect::<Vec<_>>().leak();
         kinds.insert(prefix, versions);
         versions
     })

@@ -92,7 +92,8 @@ impl<'a> SchemaCursor<'a> {
     }
 
     pub(super) fn of_custom_kind(api: ApiVersion<'_>, kind: &str, [crd, configured]: [Option<&'a Table>; 2]) -> Self {
-        let of_table = |table: Option<&'a Table>, origin| Some(Layer::new(table, &table?.kind(api, kind)?.root, origin));
+        let of_table =
+            |table: Option<&'a Table>, origin| Some(Layer::new(table, &table?.kind(api, kind)?.root, origin));
         let bundled =
             bundled::versions(Dialect::Custom, api.group, kind).iter().find(|(version, _)| *version == api.version);
         let layers = [

@@ -22,13 +22,13 @@ use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
 pub(crate) use constraints::{CelRule, Constraints, CountRange};
-pub(crate) use layer::Layer;
-use table::KindSchema;
-pub(crate) use table::{Accuracy, ListRule, Type};
 pub(crate) use cursor::{Alternatives, Expected, KeySource, KindClass, SchemaCursor};
 pub(crate) use facts::{ROLLING_UPDATE, STRATEGIES_WITHOUT_ROLLING_UPDATE, default_of_key};
 pub(crate) use identity::{Identity, part_of};
+pub(crate) use layer::Layer;
 pub(crate) use list::{DeclaredKey, ListSchema, Placement};
+use table::KindSchema;
+pub(crate) use table::{Accuracy, ListRule, Type};
 pub use table::{Dialect, KindName, Table};
 
 /// A CRD as it is written, and as a table once it has been needed.
@@ -57,8 +57,10 @@ impl<'a> Schemas<'a> {
     /// The one schema to validate a resource by: the user's if there is one, else the bundled one.
     pub fn definition(&self, resource: &Resource, items: &[Resource]) -> Option<Definition<'_>> {
         let (api, kind) = (resource.api_version(), resource.kind());
-        let tables =
-            [(self.crd(api.group, kind, items), KeySource::CrdAmongItems), (Some(self.configured), KeySource::ConfiguredSchema)];
+        let tables = [
+            (self.crd(api.group, kind, items), KeySource::CrdAmongItems),
+            (Some(self.configured), KeySource::ConfiguredSchema),
+        ];
         let own = tables.into_iter().find_map(|(table, origin)| {
             let KindSchema { dialect, accuracy, root } = table?.kind(api, kind)?;
             Some(Definition { root: Layer::new(table, root, origin), dialect: *dialect, accuracy: *accuracy })

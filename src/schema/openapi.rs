@@ -74,7 +74,8 @@ fn has_object_meta(schema: NodeRef<'_>) -> bool {
 
 /// Only what an API server has published is complete. People write, or add to its document, just the fields they need.
 fn accuracy_of_definition(document: NodeRef<'_>, schema: NodeRef<'_>, dialect: Dialect) -> Accuracy {
-    let is_of_server = document.get_path(&["info", "title"]).is_some_and(|title| title.text().starts_with("Kubernetes"));
+    let is_of_server =
+        document.get_path(&["info", "title"]).is_some_and(|title| title.text().starts_with("Kubernetes"));
     if !is_of_server || !has_object_meta(schema) {
         Accuracy::Partial
     } else if dialect == Dialect::Custom && document.get("swagger").is_some() {

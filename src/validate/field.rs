@@ -6,7 +6,8 @@ use std::cell::RefCell;
 use krm_fn::yaml::{Node, NodeRef};
 
 use super::placeholder::is_placeholder;
-use super::violation::{Fix, Reason, Step, Violation};
+use super::violation::{Fix, Reason, Violation};
+use crate::path::{Path, Step};
 
 /// Gathers the violations of one resource.
 pub(super) struct Collector<'a> {
@@ -139,7 +140,8 @@ impl<'c, 'a> Field<'c, 'a> {
             return Reported(None);
         }
         let value = self.node.map(NodeRef::to_node);
-        let violation = Violation { path: self.path(), value, reason, detail: detail.into(), fix: None };
+        let violation =
+            Violation { path: self.path(), value, reason, detail: detail.into(), fix: None, accuracy: None };
         self.collector.violations.borrow_mut().push(violation);
         Reported(Some(&self.collector.violations))
     }
@@ -165,7 +167,7 @@ impl<'c, 'a> Field<'c, 'a> {
 
     fn differs_from(self, before: Option<NodeRef<'a>>) -> bool {
         match (self.node, before.filter(|before| !before.is_null())) {
-            (Some(now), Some(before)) => !now.to_node().is(&before.to_node()),
+            (Some(now), Some(before)) => !now.is(before),
             (now, before) => now.is_some() || before.is_some(),
         }
     }
@@ -180,16 +182,15 @@ impl<'c, 'a> Field<'c, 'a> {
         }
     }
 
-    fn path(self) -> Vec<Step> {
+    fn path(self) -> Path {
         let links = std::iter::successors(self.link, |&(parent, _)| self.parent_link(parent));
-        let mut path: Vec<_> = links
+        let steps: Vec<_> = links
             .map(|(_, link)| match link {
-                Link::Key(key) => Step::Key(key.to_owned()),
-                Link::Index(index) => Step::Index(index),
+                Link::Key(key) => Step::Key(key),
+                Link::Index(index) => Step::Item { index, label: None },
             })
             .collect();
-        path.reverse();
-        path
+        steps.into_iter().rev().collect()
     }
 }
 

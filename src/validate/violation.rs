@@ -4,23 +4,23 @@ use std::borrow::Cow;
 
 use krm_fn::yaml::Node;
 
+use crate::path::Path;
+use crate::schema::Accuracy;
+
 /// A field that the API server would reject, and why.
 #[derive(Clone, Debug)]
 pub(crate) struct Violation {
-    /// From the root of the resource. The last steps need not exist.
-    pub path: Vec<Step>,
+    /// From the root of the resource, with no labels. The last steps need not exist.
+    pub path: Path,
     /// What is there.
     pub value: Option<Node>,
     pub reason: Reason,
-    /// The rest of the server's answer. It never quotes the resource, which may be a Secret.
+    /// The rest of the server's answer, or the name of the type that lacks an unknown field. It never quotes the
+    /// resource, which may be a Secret.
     pub detail: Cow<'static, str>,
     pub fix: Option<Fix>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Step {
-    Key(String),
-    Index(usize),
+    /// How far the schema that says so can be trusted. `None` for one of the server's other rules.
+    pub accuracy: Option<Accuracy>,
 }
 
 /// The API server's classes of field errors.
@@ -32,6 +32,8 @@ pub enum Reason {
     Forbidden,
     Duplicate,
     NotFound,
+    WrongType,
+    UnknownField,
 }
 
 /// What the author probably meant.
@@ -39,6 +41,10 @@ pub enum Reason {
 pub enum Fix {
     /// The value to write instead.
     Value(Node),
+    /// The key to write instead.
+    Key(String),
+    /// The pointer at which the kind has a field of this name. `*` stands for any item.
+    MoveTo(String),
     /// What to do, as a sentence that starts in lower case. It never quotes the resource.
     Advice(Cow<'static, str>),
 }

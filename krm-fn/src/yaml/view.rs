@@ -63,6 +63,16 @@ impl<'a> NodeRef<'a> {
         }
     }
 
+    /// Whether both are one node in memory, as for [`Node::is`].
+    #[inline]
+    pub fn is(self, other: NodeRef<'_>) -> bool {
+        match (self.0, other.0) {
+            (View::Parsed(a), View::Parsed(b)) => a == b,
+            (View::Edited(a), View::Edited(b)) => a.is(b),
+            _ => false,
+        }
+    }
+
     /// The value's type.
     pub fn kind(self) -> Kind {
         match self.0 {
