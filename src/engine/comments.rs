@@ -15,7 +15,8 @@ pub(super) fn keep_on_own_items(host: Host, log: &[Application], originals: &[Re
     }
     let mut has_shifted = vec![false; subjects.len()];
     for Application { resource, changes, .. } in log.iter().filter(|_| host.is_kpt()) {
-        has_shifted[*resource] |= changes.iter().any(|change| shifts_items(change, originals[*resource].root.view()));
+        let (before, after) = (originals[*resource].root.view(), subjects[*resource].resource.root.view());
+        has_shifted[*resource] |= changes.iter().any(|change| shifts_items(change, before, after));
     }
     for ((Subject { resource, .. }, before), has_shifted) in subjects.iter_mut().zip(originals).zip(has_shifted) {
         if resource.root != before.root && (has_shifted || shapes_clash(before.root.view(), resource.root.view())) {
@@ -25,17 +26,17 @@ pub(super) fn keep_on_own_items(host: Host, log: &[Application], originals: &[Re
 }
 
 /// Whether a change leaves another item at some index of a list. Comments inside a string are out of kpt's reach.
-fn shifts_items(change: &Change, before: NodeRef<'_>) -> bool {
-    let had_item = |offset| match change.path.last() {
+fn shifts_items(change: &Change, before: NodeRef<'_>, after: NodeRef<'_>) -> bool {
+    let has_item = |root, offset| match change.path.last() {
         Some(Step::Item { index, .. }) => {
-            change.path.prefix(change.path.depth() - 1).find_in(before).is_some_and(|list| index + offset < list.len())
+            change.path.prefix(change.path.depth() - 1).find_in(root).is_some_and(|list| index + offset < list.len())
         }
         _ => false,
     };
     match &change.kind {
         _ if change.path.enclosing_string().is_some() => false,
-        ChangeKind::Insert { .. } => had_item(0),
-        ChangeKind::Remove { .. } => had_item(1),
+        ChangeKind::Insert { .. } => has_item(before, 0) && has_item(after, 1),
+        ChangeKind::Remove { .. } => has_item(before, 1),
         ChangeKind::Replace { old, new } => items_differ(old.view(), new.view()),
         ChangeKind::Move { .. } => true,
     }
