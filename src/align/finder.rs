@@ -110,15 +110,15 @@ impl<'a> Finder<'a> {
     }
 
     fn fitting<'n>(&self, list: NodeRef<'n>, wanted: NodeRef<'n>, probe: Probe) -> impl Iterator<Item = usize> {
-        let probed = move |item| Probed { key: self.key, probe, item };
-        let fits = list.find_items(("key", self.key, probe), move |item| Some(probed(item)), probed(wanted));
+        let wanted = Probed { key: self.key, probe, item: wanted };
+        let fits = list.find_items((self.key, probe), |(key, probe), item| Some(Probed { key, probe, item }), wanted);
         fits.filter(|index| !self.gone.contains(index))
     }
 }
 
 /// The indexes of the items that equal `value`, in any order.
 pub(crate) fn indexes_of<'n>(list: NodeRef<'n>, value: NodeRef<'n>) -> impl Iterator<Item = usize> {
-    list.find_items("value", Some, value)
+    list.find_items((), |(), item| Some(item), value)
 }
 
 fn found(items: impl IntoIterator<Item = usize>) -> Found {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::entry::{Flavour, entry_of};
+use super::entry::{EntryKind, entry_of};
 use super::reader::{Reader, stated};
 use super::types::Target;
 use crate::field_names::field_names;
@@ -31,7 +31,7 @@ pub(super) fn read(reader: &mut Reader<'_>, root: NodeRef<'_>) {
     let mut files: Vec<_> = data.fields().collect();
     files.sort_by_key(|&(name, _)| name);
     for (_, text) in files {
-        reader.entry(entry_of(text, [("patch", Some(text))]).view(), Flavour::FileInConfigMap);
+        reader.entry(entry_of(text, [("patch", Some(text))]).view(), EntryKind::FileInConfigMap);
     }
 }
 
@@ -55,6 +55,6 @@ fn one_patch(reader: &mut Reader<'_>, data: NodeRef<'_>) {
         entry
     });
     if let Some(entry) = entry {
-        reader.entry(entry.view(), Flavour::Kustomize);
+        reader.entry(entry.view(), EntryKind::Kustomize);
     }
 }

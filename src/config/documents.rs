@@ -5,41 +5,46 @@ use std::path::Path;
 use krm_fn::Host;
 use krm_fn::yaml::{Node, NodeRef, Stream};
 
-use super::entry::Flavour;
+use super::entry::EntryKind;
 use super::named_files;
 use super::reader::{Reader, stated};
 use crate::patch::{Numbers, own_data};
 use crate::problem::{InputFault, Lines, Origin, PatchFault, PatchName, Problem};
 
 /// One document, not yet checked.
-pub(super) struct Text {
+pub(super) struct RawDocument {
     pub origin: Origin,
     pub numbers: Numbers,
 }
 
 impl Reader<'_> {
-    pub(super) fn texts(&mut self, name: &PatchName, entry: NodeRef<'_>, flavour: Flavour) -> Vec<Text> {
+    pub(super) fn raw_documents(
+        &mut self,
+        name: &PatchName,
+        entry: NodeRef<'_>,
+        entry_kind: EntryKind,
+    ) -> Vec<RawDocument> {
         let has_both = self.are_both_stated(entry, "patch", "path");
         let found = match (stated(entry, "patch"), stated(entry, "path")) {
             (Some(inline), None) if inline.as_str().is_none() => {
                 let numbers = if self.host == Host::Kustomize { Numbers::Normalized } else { Numbers::AsWritten };
-                return vec![Text { origin: self.origin_of(name, inline), numbers }];
+                return vec![RawDocument { origin: self.origin_of(name, inline), numbers }];
             }
-            (Some(string), None) => self.in_string(string, flavour),
+            (Some(string), None) => self.in_string(string, entry_kind),
             (None, Some(path)) if !has_both => self.value::<&str>(path).and_then(|text| self.in_file(text, path)),
             _ => None,
         };
         let Some((lines, roots)) = found else { return Vec::new() };
         let documents = roots.iter().flat_map(|root| documents_of(root.view()));
-        let text = |root| Text {
+        let text = |root| RawDocument {
             origin: Origin { lines: lines.clone(), ..self.origin_of(name, root) },
             numbers: Numbers::AsWritten,
         };
         documents.map(text).collect()
     }
 
-    fn in_string(&mut self, string: NodeRef<'_>, flavour: Flavour) -> Option<(Lines, Vec<Node>)> {
-        let key = string.key().filter(|_| flavour == Flavour::FileInConfigMap);
+    fn in_string(&mut self, string: NodeRef<'_>, entry_kind: EntryKind) -> Option<(Lines, Vec<Node>)> {
+        let key = string.key().filter(|_| entry_kind == EntryKind::FileInConfigMap);
         let in_config = match (&self.origin.lines, string.span()) {
             (Lines::InFile { file, .. }, Some(span)) => Lines::of_string(file.clone(), span),
             _ => Lines::InString { at: None },
@@ -73,7 +78,7 @@ impl Reader<'_> {
         {
             self.plan.item_files.insert(location);
             let roots: Vec<_> = items.into_iter().map(|item| own_data(item).root).collect();
-            // The file has the true lines, unless an earlier function has changed the items.
+            // The file on disk gives the right line numbers, unless an earlier function has changed the items.
             let is_as_on_disk = on_disk.as_ref().is_ok_and(|(_, _, stream)| stream.roots().eq(&roots));
             if !is_as_on_disk {
                 return Some((Lines::Relative, roots));
@@ -91,8 +96,5 @@ impl Reader<'_> {
 /// The items of a `kind: List`, or else the document itself. A patch for any other `…List` kind is one patch.
 fn documents_of(root: NodeRef<'_>) -> Vec<NodeRef<'_>> {
     let is_list = root.get("kind").is_some_and(|kind| kind.text() == "List");
-    match root.get("items") {
-        Some(items) if is_list && items.is_list() => items.items().collect(),
-        _ => vec![root],
-    }
+    if is_list { krm_fn::unwrap_list(root).collect() } else { vec![root] }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::documents::Text;
+use super::documents::RawDocument;
 use super::plan::{Document, Patch, Selection, Start};
 use super::reader::{Reader, stated};
 use super::targets::Matching;
@@ -13,9 +13,9 @@ use crate::patch::{Body, Options, PatchType};
 use crate::problem::{ConfigFault, PatchFault, PatchName, Problem, Secrecy};
 use crate::target::{Header, Target};
 
-/// Whose rules an entry follows.
+/// Which tool's rules an entry follows.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Flavour {
+pub(super) enum EntryKind {
     Kustomize,
     /// The same, where the key that the patch is under is the name of its file.
     FileInConfigMap,
@@ -26,7 +26,7 @@ pub(super) enum Flavour {
 }
 
 impl Reader<'_> {
-    pub(super) fn entry(&mut self, entry: NodeRef<'_>, flavour: Flavour) {
+    pub(super) fn entry(&mut self, entry: NodeRef<'_>, entry_kind: EntryKind) {
         self.patches_before += 1;
         let name = PatchName { number: self.patches_before, config: self.name.clone() };
         let mut origin = self.origin_of(&name, entry);
@@ -35,25 +35,25 @@ impl Reader<'_> {
             origin.secrecy = origin.secrecy.max(self.origin.secrecy);
         }
         let config_origin = std::mem::replace(&mut self.origin, Arc::new(origin));
-        let patch = self.checked(|reader| reader.patch(name, entry, flavour)).flatten();
+        let patch = self.checked(|reader| reader.patch(name, entry, entry_kind)).flatten();
         self.plan.patches.extend(patch);
         self.origin = config_origin;
     }
 
-    fn patch(&mut self, name: PatchName, entry: NodeRef<'_>, flavour: Flavour) -> Option<Patch> {
+    fn patch(&mut self, name: PatchName, entry: NodeRef<'_>, entry_kind: EntryKind) -> Option<Patch> {
         let is_well_formed = self.checked(|reader| reader.value::<types::Entry>(entry)).flatten().is_some();
-        let matching = if flavour == Flavour::Provider { Matching::Exact } else { Matching::Regex };
-        let selection = self.selection(entry, flavour, matching);
+        let matching = if entry_kind == EntryKind::Provider { Matching::Exact } else { Matching::Regex };
+        let selection = self.selection(entry, entry_kind, matching);
         let exclude = self.list(entry, "exclude").into_iter().filter_map(|node| self.target(node, matching)).collect();
         let start = stated(entry, "at").and_then(|at| self.value(at));
         let options = self.options(entry).view().deserialize::<Options>().unwrap_or_default();
         let merge_keys = [self.merge_keys(entry), self.shared_merge_keys.clone()];
         let stated_type = stated(entry, "type").and_then(|stated| self.value(stated));
-        let stated_type = if flavour == Flavour::ManifestPatch { Some(PatchType::Merge) } else { stated_type };
+        let stated_type = if entry_kind == EntryKind::ManifestPatch { Some(PatchType::Merge) } else { stated_type };
         if is_well_formed && entry.get("patch").or(stated(entry, "path")).is_none() {
             self.report(Problem::new(ConfigFault::MissingField { one_of: &["patch", "path"] }).at(entry));
         }
-        let texts = self.texts(&name, entry, flavour);
+        let raw_documents = self.raw_documents(&name, entry, entry_kind);
         let mut patch = Patch {
             name,
             origin: Arc::clone(&self.origin),
@@ -64,32 +64,34 @@ impl Reader<'_> {
             documents: Box::default(),
             merge_keys,
         };
-        patch.documents =
-            texts.into_iter().filter_map(|text| self.document(text, &patch, stated_type, is_well_formed)).collect();
+        patch.documents = raw_documents
+            .into_iter()
+            .filter_map(|text| self.document(text, &patch, stated_type, is_well_formed))
+            .collect();
         Some(patch)
     }
 
-    fn selection(&mut self, entry: NodeRef<'_>, flavour: Flavour, matching: Matching) -> Selection {
+    fn selection(&mut self, entry: NodeRef<'_>, entry_kind: EntryKind, matching: Matching) -> Selection {
         self.are_both_stated(entry, "target", "targets");
         let nodes: Vec<_> = stated(entry, "target").into_iter().chain(self.list(entry, "targets")).collect();
-        match flavour {
+        match entry_kind {
             _ if !nodes.is_empty() || stated(entry, "targets").is_some() => Selection::Targets(
                 nodes.into_iter().filter_map(|node| Some((self.target(node, matching)?, node.to_node()))).collect(),
             ),
-            Flavour::Provider => Selection::Targets([(Target::default(), entry.to_node())].into()),
-            Flavour::ManifestPatch => Selection::EveryFittingHeader,
-            Flavour::Kustomize | Flavour::FileInConfigMap => Selection::Header,
+            EntryKind::Provider => Selection::Targets([(Target::default(), entry.to_node())].into()),
+            EntryKind::ManifestPatch => Selection::EveryMatchingHeader,
+            EntryKind::Kustomize | EntryKind::FileInConfigMap => Selection::Header,
         }
     }
 
     fn document(
         &mut self,
-        text: Text,
+        text: RawDocument,
         patch: &Patch,
         stated_type: Option<PatchType>,
         is_well_formed: bool,
     ) -> Option<Document> {
-        let Text { mut origin, numbers } = text;
+        let RawDocument { mut origin, numbers } = text;
         let root = origin.root.clone();
         let mut problems = Vec::new();
         let body = Body::compile(root.view(), stated_type, patch.options, &mut problems);
@@ -99,7 +101,7 @@ impl Reader<'_> {
         {
             problems.push(Problem::new(PatchFault::HeaderInTemplatePatch).at_key_of(part));
         }
-        let is_for_everything = match &patch.selection {
+        let selects_everything = match &patch.selection {
             Selection::Targets(targets) => targets.iter().any(|(target, _)| target.is_empty()),
             _ => header.is_empty(),
         };
@@ -109,7 +111,7 @@ impl Reader<'_> {
                 Problem::new(PatchFault::BadDirective(crate::problem::DirectiveFault::DeletesTemplate))
                     .at(root.get("$patch")?),
             );
-        } else if is_delete && is_for_everything && patch.exclude.is_empty() && is_well_formed {
+        } else if is_delete && selects_everything && patch.exclude.is_empty() && is_well_formed {
             problems.push(Problem::new(PatchFault::DeletesEverything).at(root.get("$patch")?));
         }
 

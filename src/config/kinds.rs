@@ -4,7 +4,7 @@ use std::path::Path;
 
 use krm_fn::yaml::NodeRef;
 
-use super::entry::{Flavour, entry_of};
+use super::entry::{EntryKind, entry_of};
 use super::named_files;
 use super::reader::{Reader, stated};
 use super::{API_VERSION, config_map, types};
@@ -64,24 +64,24 @@ fn patches(reader: &mut Reader<'_>, root: NodeRef<'_>) {
         reader.schemas(spec);
     });
     let first = reader.plan.patches.len();
-    patches_or_manifest_patches(reader, spec, Flavour::Kustomize);
+    patches_or_manifest_patches(reader, spec, EntryKind::Kustomize);
     // With invalid settings, the patches would give misleading errors.
     if has_valid_settings.and(is_well_formed).is_none() {
         reader.plan.patches.truncate(first);
     }
 }
 
-fn patches_or_manifest_patches(reader: &mut Reader<'_>, spec: NodeRef<'_>, flavour: Flavour) {
+fn patches_or_manifest_patches(reader: &mut Reader<'_>, spec: NodeRef<'_>, entry_kind: EntryKind) {
     if !reader.are_both_stated(spec, "patches", "manifestPatches") {
-        entries(reader, spec, "patches", flavour);
+        entries(reader, spec, "patches", entry_kind);
         for text in reader.list(spec, "manifestPatches") {
-            reader.entry(entry_of(text, [("patch", Some(text))]).view(), Flavour::ManifestPatch);
+            reader.entry(entry_of(text, [("patch", Some(text))]).view(), EntryKind::ManifestPatch);
         }
     }
 }
 
-fn entries(reader: &mut Reader<'_>, parent: NodeRef<'_>, field: &str, flavour: Flavour) {
-    reader.list(parent, field).into_iter().for_each(|entry| reader.entry(entry, flavour));
+fn entries(reader: &mut Reader<'_>, parent: NodeRef<'_>, field: &str, entry_kind: EntryKind) {
+    reader.list(parent, field).into_iter().for_each(|entry| reader.entry(entry, entry_kind));
 }
 
 /// Returns whether `parent` has no typo of a known field. Unrelated fields of other tools' kinds are ignored, but
@@ -97,7 +97,7 @@ fn check_for_typos(reader: &mut Reader<'_>, parent: NodeRef<'_>, known: &'static
 fn patch_transformer(reader: &mut Reader<'_>, root: NodeRef<'_>) {
     const FIELDS: &[&str] = &["patch", "path", "target", "options"];
     if check_for_typos(reader, root, FIELDS) {
-        reader.entry(entry_of(root, FIELDS.iter().map(|&name| (name, root.get(name)))).view(), Flavour::Kustomize);
+        reader.entry(entry_of(root, FIELDS.iter().map(|&name| (name, root.get(name)))).view(), EntryKind::Kustomize);
     }
 }
 
@@ -107,7 +107,7 @@ fn strategic_merge_transformer(reader: &mut Reader<'_>, root: NodeRef<'_>) {
     }
     paths_or_texts(reader, root, "paths");
     if let Some(text) = stated(root, "patches") {
-        reader.entry(entry_of(text, [("patch", Some(text))]).view(), Flavour::Kustomize);
+        reader.entry(entry_of(text, [("patch", Some(text))]).view(), EntryKind::Kustomize);
     }
 }
 
@@ -115,7 +115,7 @@ fn strategic_merge_transformer(reader: &mut Reader<'_>, root: NodeRef<'_>) {
 fn paths_or_texts(reader: &mut Reader<'_>, parent: NodeRef<'_>, field: &str) {
     for item in reader.list(parent, field) {
         let name = if item.document().is_ok() || item.text().contains('\n') { "patch" } else { "path" };
-        reader.entry(entry_of(item, [(name, Some(item))]).view(), Flavour::Kustomize);
+        reader.entry(entry_of(item, [(name, Some(item))]).view(), EntryKind::Kustomize);
     }
 }
 
@@ -129,19 +129,19 @@ fn json6902_transformer(reader: &mut Reader<'_>, root: NodeRef<'_>) {
     let mut entry =
         entry_of(root, [("target", Some(target)), ("patch", root.get("jsonOp")), ("path", root.get("path"))]);
     entry.set("type", "json");
-    reader.entry(entry.view(), Flavour::Kustomize);
+    reader.entry(entry.view(), EntryKind::Kustomize);
 }
 
 fn provider(reader: &mut Reader<'_>, root: NodeRef<'_>) {
     if let Some(spec) = root.get("spec").filter(|&spec| check_for_typos(reader, spec, &["patches", "manifestPatches"]))
     {
-        patches_or_manifest_patches(reader, spec, Flavour::Provider);
+        patches_or_manifest_patches(reader, spec, EntryKind::Provider);
     }
 }
 
 fn flux(reader: &mut Reader<'_>, root: NodeRef<'_>) {
     if let Some(spec) = root.get("spec").filter(|&spec| check_for_typos(reader, spec, &["patches"])) {
-        entries(reader, spec, "patches", Flavour::Kustomize);
+        entries(reader, spec, "patches", EntryKind::Kustomize);
     }
 }
 
@@ -151,6 +151,6 @@ fn kustomization(reader: &mut Reader<'_>, root: NodeRef<'_>) {
         return;
     }
     paths_or_texts(reader, root, "patchesStrategicMerge");
-    entries(reader, root, "patches", Flavour::Kustomize);
-    entries(reader, root, "patchesJson6902", Flavour::Kustomize);
+    entries(reader, root, "patches", EntryKind::Kustomize);
+    entries(reader, root, "patchesJson6902", EntryKind::Kustomize);
 }

@@ -1,4 +1,4 @@
-//! What every kind of config is turned into.
+//! The plan, which every kind of config is compiled into.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -39,9 +39,9 @@ pub(crate) struct Patch {
     pub name: PatchName,
     /// The entry in the config.
     pub origin: Arc<Origin>,
-    /// Which resources it is for.
+    /// The resources that it applies to.
     pub selection: Selection,
-    /// Which of those it is not for.
+    /// The resources to leave out.
     pub exclude: Vec<Target>,
     /// Where it starts, if not at the root.
     pub start: Option<Start>,
@@ -49,7 +49,7 @@ pub(crate) struct Patch {
     pub options: Options,
     /// Applied in turn.
     pub documents: Box<[Document]>,
-    /// Places in [`Plan::merge_keys`]: its own, which have the first say, and its config's.
+    /// Indexes into [`Plan::merge_keys`]: its own, which take priority, and then its config's.
     pub merge_keys: [Range<usize>; 2],
 }
 
@@ -58,10 +58,10 @@ pub(crate) struct Patch {
 pub(crate) enum Selection {
     /// Those that match any of these. Each comes with its node in the config.
     Targets(Box<[(Target, Node)]>),
-    /// Each document by its header, in which a name must stand for one resource.
+    /// Each document selects by its header, and a name must match a single resource.
     Header,
-    /// Each document by its header, in which a name stands for all that have it.
-    EveryFittingHeader,
+    /// Each document selects by its header, and a name matches every resource that has it.
+    EveryMatchingHeader,
 }
 
 /// Where in a resource a patch starts.
@@ -77,7 +77,7 @@ pub(crate) enum Start {
 pub(crate) struct Document {
     /// Its text.
     pub origin: Arc<Origin>,
-    /// What it states of its resource.
+    /// The identity that it states.
     pub header: Header,
     pub body: Body,
     pub numbers: Numbers,
@@ -94,12 +94,12 @@ pub(crate) struct ConfiguredKey {
 }
 
 impl Patch {
-    /// Whether the resource has the place at which the patch starts.
+    /// Whether the resource has the value at which the patch starts.
     pub fn can_start_in(&self, resource: &Resource) -> bool {
         self.start.is_none() || pod_template_path(resource).is_some()
     }
 
-    /// How to say that it does not.
+    /// The difference to report if it does not.
     pub fn missing_start(&self, resource: &Resource) -> Option<Difference> {
         (!self.can_start_in(resource)).then(|| Difference {
             field: "at",
@@ -125,13 +125,13 @@ impl Plan {
         Subject { resource: resource.clone(), role: self.role_of(resource), renamed_from: Vec::new() }
     }
 
-    /// What a resource among the input is there for.
+    /// The role of a resource in the input.
     fn role_of(&self, resource: &Resource) -> Role {
         let is_patch_file = || named_files::location_of(resource).is_some_and(|file| self.item_files.contains(&file));
         let (group, kind) = (resource.api_version().group, resource.kind());
         let is_config = |config: &ResourceId| config.kind == kind && *config == resource.id();
         if kind.is_empty() || (!self.item_files.is_empty() && is_patch_file()) {
-            Role::Bystander
+            Role::Ignored
         } else if matches!(
             (group, kind),
             ("kpt.dev", "Kptfile") | ("kustomize.config.k8s.io" | "krm-patch.dev", _) | ("", "Kustomization")

@@ -14,8 +14,8 @@ use crate::path::{Pointer, Syntax};
 use crate::problem::{ConfigFault, InputFault, Problem};
 use crate::schema::Dialect;
 
-/// More parts than this make no key.
-const MOST_KEY_PARTS: usize = 16;
+/// The limit on the number of fields in a merge key.
+const MAX_KEY_PARTS: usize = 16;
 
 impl Reader<'_> {
     /// The `options` of `parent`, over the config's defaults.
@@ -27,7 +27,7 @@ impl Reader<'_> {
         options
     }
 
-    /// Adds the `mergeKeys` of `parent` to the plan, and returns their places there.
+    /// Adds the `mergeKeys` of `parent` to the plan, and returns their indexes there.
     pub(super) fn merge_keys(&mut self, parent: NodeRef<'_>) -> Range<usize> {
         let first = self.plan.merge_keys.len();
         for node in self.list(parent, "mergeKeys") {
@@ -41,8 +41,8 @@ impl Reader<'_> {
                 let example = path.trim_start_matches('/').replace('.', "/");
                 refuse("path", format!("expected a pointer that starts with a slash, such as `/{example}`"));
             }
-            if !(1..=MOST_KEY_PARTS).contains(&keys.len()) {
-                refuse("keys", format!("expected 1 to {MOST_KEY_PARTS} field names"));
+            if !(1..=MAX_KEY_PARTS).contains(&keys.len()) {
+                refuse("keys", format!("expected 1 to {MAX_KEY_PARTS} field names"));
             }
             let target = stated(node, "target").and_then(|target| self.target(target, Matching::Regex));
             let if_unused = Problem::new(ConfigFault::UnusedMergeKeys { path: path.clone() })
@@ -62,10 +62,8 @@ impl Reader<'_> {
         for node in self.list(parent, "schemas") {
             let Some(path) = self.value::<&str>(node) else { continue };
             let added = self.schema_documents(path).map(|documents| {
-                let holders = documents.iter().flat_map(|document| {
-                    document.get("items").into_iter().flat_map(NodeRef::items).chain([document.view()])
-                });
-                holders.filter(|&document| self.plan.schemas.add(document, Dialect::Custom)).count()
+                let schemas = documents.iter().flat_map(|document| krm_fn::unwrap_list(document.view()));
+                schemas.filter(|&document| self.plan.schemas.add(document, Dialect::Custom)).count()
             });
             match added {
                 Ok(0) => self.report(Problem::new(InputFault::NotASchema { file: path.to_owned() }).at(node)),

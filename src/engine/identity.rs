@@ -60,8 +60,7 @@ impl Pass<'_> {
             return;
         }
         let mut first_of = HashMap::default();
-        for (resource, subject) in
-            self.subjects.iter().enumerate().filter(|(_, subject)| subject.role != Role::Bystander)
+        for (resource, subject) in self.subjects.iter().enumerate().filter(|(_, subject)| subject.role != Role::Ignored)
         {
             let id = subject.current_id();
             let other = *first_of

@@ -161,7 +161,7 @@ impl<'p> Pass<'p> {
         let resource = application.resource;
         if application.verdict == Verdict::Deleted {
             self.states[resource].is_deleted = true;
-            self.subjects[resource].role = Role::Bystander;
+            self.subjects[resource].role = Role::Ignored;
         }
         for change in &application.changes {
             self.index.note_change(&self.subjects[resource], resource, &change.path);

@@ -78,7 +78,7 @@ impl<'s> Selector<'s> {
 
     /// Whether [`Selector::seen_in`] finds a value in every item of a list.
     pub fn sees_every_item(self, list: NodeRef<'_>) -> bool {
-        !list.any_item(("no value at", self.field()), |item| self.seen_in(item).is_none())
+        !list.any_item(self.field(), |field, item| first_text_at(item, field).is_none())
     }
 
     /// The smallest map that fits, if each condition states a field's value.
@@ -121,9 +121,10 @@ impl<'s> Condition<'s> {
 
     fn find_in(self, list: NodeRef<'s>) -> impl Iterator<Item = usize> {
         let length = (self.comparison == Comparison::StartsWith).then_some(self.text.len());
-        let compared =
-            move |item| texts_at(item, self.field).filter_map(move |text| text.get(..length.unwrap_or(text.len())));
-        list.find_items(("selector", self.field, length), compared, self.text)
+        let compared = |(field, length): (&'s str, Option<usize>), item| {
+            texts_at(item, field).filter_map(move |text| text.get(..length.unwrap_or(text.len())))
+        };
+        list.find_items((self.field, length), compared, self.text)
     }
 }
 

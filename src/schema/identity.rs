@@ -5,7 +5,7 @@ use krm_fn::yaml::NodeRef;
 use super::shapes::name_ends_in;
 
 /// The fields by which items are told apart.
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub(crate) struct Identity {
     lists: Lists,
     /// An item has this identity by any of the first `leading` parts. The others may be absent.
@@ -13,7 +13,7 @@ pub(crate) struct Identity {
     leading: usize,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 enum Lists {
     Named(&'static [&'static str]),
     EndingIn(&'static str),
@@ -47,7 +47,7 @@ impl Identity {
 
     /// The same for all items of a list, without reading a long one again for each patch.
     pub fn of_list(field: &str, list: NodeRef<'_>) -> Option<&'static Self> {
-        Self::for_field(field).find(|identity| list.any_item(("has", identity.parts), |item| identity.is_held_by(item)))
+        Self::for_field(field).find(|identity| list.any_item(*identity, Self::is_held_by))
     }
 
     fn for_field(field: &str) -> impl Iterator<Item = &'static Self> {

@@ -1,6 +1,6 @@
 //! Which key a list has: a schema's, or that of the Kubernetes shape which it has.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 
 use krm_fn::yaml::NodeRef;
 
@@ -87,8 +87,9 @@ impl<'a> SchemaCursor<'a> {
     /// Whether each item is a map of only the fields that this list's items have, and directives.
     fn holds_only_fields_of<'n>(self, items: &AllItems<'n, impl Iterator<Item = NodeRef<'n>> + Clone>) -> bool {
         self.first().and_then(Layer::item).and_then(Layer::object).is_some_and(|(type_name, fields)| {
-            let is_known = |(name, _): (&str, _)| name.starts_with('$') || fields.contains_key(name);
-            items.pass(("is no", type_name), |item| item.is_map() && item.fields().all(is_known))
+            items.pass(ItemType { name: type_name, fields }, |ItemType { fields, .. }, item| {
+                item.is_map() && item.fields().all(|(name, _)| name.starts_with('$') || fields.contains_key(name))
+            })
         })
     }
 }
@@ -97,7 +98,7 @@ impl DeclaredKey<'_> {
     /// Whether each item states the key's first field.
     fn is_held_by<'n>(self, items: &AllItems<'n, impl Iterator<Item = NodeRef<'n>> + Clone>) -> bool {
         let Self::Fields([first, ..]) = self else { return true };
-        items.pass(("lacks", first), |item| item.get(first).and_then(NodeRef::as_text).is_some())
+        items.pass(first, |first, item| item.get(first).and_then(NodeRef::as_text).is_some())
     }
 }
 
@@ -108,8 +109,22 @@ struct AllItems<'n, I> {
 }
 
 impl<'n, I: Iterator<Item = NodeRef<'n>> + Clone> AllItems<'n, I> {
-    /// `failure` names what it is to fail the test.
-    fn pass(&self, failure: impl Hash, test: impl Fn(NodeRef<'n>) -> bool) -> bool {
-        self.patch.clone().all(&test) && !self.base.is_some_and(|base| base.any_item(failure, |item| !test(item)))
+    fn pass<P: Copy + Hash>(&self, parameters: P, test: fn(P, NodeRef<'n>) -> bool) -> bool {
+        let fails =
+            |base: NodeRef<'n>| base.any_item((parameters, test), |(parameters, test), item| !test(parameters, item));
+        self.patch.clone().all(|item| test(parameters, item)) && !self.base.is_some_and(fails)
+    }
+}
+
+/// A built-in type, which its name identifies.
+#[derive(Clone, Copy)]
+struct ItemType<'a> {
+    name: &'a str,
+    fields: &'a super::table::Object,
+}
+
+impl Hash for ItemType<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the resources that a target may match, so that cost follows the matches and not resources times patches.
 //!
-//! Entries are only ever added, so an answer may hold too much and never too little. The caller checks each.
+//! Entries are never removed, so a result may include resources that no longer match. The caller checks each one.
 
 use std::cell::OnceCell;
 
@@ -25,7 +25,7 @@ enum IdPart {
 }
 
 impl IdPart {
-    /// Names come first, since they mostly make the others needless.
+    /// Names come first, because they usually narrow the search enough by themselves.
     const ALL: [Self; 3] = [Self::Name, Self::Kind, Self::Namespace];
 
     fn pick<T>(self, kind: T, name: T, namespace: T) -> T {

@@ -10,7 +10,7 @@ pub enum Role {
     /// To configure a tool: only a target that names its kind matches it.
     Tooling,
     /// Nothing matches it: it has no kind, or is a patch file, which has the very kind and name that its patch is for.
-    Bystander,
+    Ignored,
 }
 
 /// An identity that a resource had earlier in this run.

@@ -15,14 +15,14 @@ pub(super) type KeyHash = u32;
 
 #[derive(Debug, Default)]
 pub(super) struct Indexes {
-    by_kind: Mutex<HashMap<u64, Index>>,
+    by_search: Mutex<HashMap<u64, Index>>,
     /// The items that were added or edited. An index reads their keys on its next search.
     changes: Vec<ItemId>,
 }
 
 impl Clone for Indexes {
     fn clone(&self) -> Self {
-        Self { by_kind: Mutex::new(self.by_kind().clone()), changes: self.changes.clone() }
+        Self { by_search: Mutex::new(self.by_search().clone()), changes: self.changes.clone() }
     }
 }
 
@@ -39,15 +39,15 @@ impl Indexes {
         self.changes.push(id);
     }
 
-    /// Brings the index of this kind up to date. `false` if the list has not been searched often enough to have one.
+    /// Brings the index of this search up to date. `false` if the list has not been searched often enough to have one.
     pub fn prepare<H: Iterator<Item = KeyHash>>(
         &self,
-        kind: u64,
+        search: u64,
         ids: impl Iterator<Item = ItemId>,
         hashes_of: impl Fn(ItemId) -> H,
     ) -> bool {
-        let mut by_kind = self.by_kind();
-        let index = by_kind.entry(kind).or_default();
+        let mut by_search = self.by_search();
+        let index = by_search.entry(search).or_default();
         let entries_of = |id| hashes_of(id).map(move |hash| (hash, id));
         match index.searches.cmp(&SCANS_BEFORE_INDEXING) {
             Ordering::Less => {}
@@ -62,17 +62,17 @@ impl Indexes {
     }
 
     /// The first item from `from` on that has, or had, a key with this hash.
-    pub fn next(&self, kind: u64, hash: KeyHash, from: ItemId) -> Option<ItemId> {
-        self.by_kind().get(&kind)?.entries.range((hash, from)..=(hash, ItemId::MAX)).next().map(|&(_, id)| id)
+    pub fn next(&self, search: u64, hash: KeyHash, from: ItemId) -> Option<ItemId> {
+        self.by_search().get(&search)?.entries.range((hash, from)..=(hash, ItemId::MAX)).next().map(|&(_, id)| id)
     }
 
-    pub fn forget(&self, kind: u64, hash: KeyHash, id: ItemId) {
-        if let Some(index) = self.by_kind().get_mut(&kind) {
+    pub fn forget(&self, search: u64, hash: KeyHash, id: ItemId) {
+        if let Some(index) = self.by_search().get_mut(&search) {
             index.entries.remove(&(hash, id));
         }
     }
 
-    fn by_kind(&self) -> MutexGuard<'_, HashMap<u64, Index>> {
-        self.by_kind.lock().unwrap_or_else(PoisonError::into_inner)
+    fn by_search(&self) -> MutexGuard<'_, HashMap<u64, Index>> {
+        self.by_search.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

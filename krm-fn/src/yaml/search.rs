@@ -15,25 +15,27 @@ use super::view::{NodeRef, View};
 impl<'a> NodeRef<'a> {
     /// The positions of the items that have `key` among their keys. In a long list they come in any order.
     ///
-    /// `kind` names what `keys_of` gives: searches of one kind share an index, so they must agree on an item's keys.
-    /// `keys_of` must not search this same list.
+    /// `keys_of` gets `parameters` and an item, and must not search this same list. It is a function pointer, so its
+    /// result depends on nothing else, and a long list can answer repeated searches from an index.
     ///
     /// ```
     /// # use krm_fn::yaml::Node;
     /// let ports = Node::parse("[{name: http}, {name: https}, {port: 53}]")?;
-    /// assert!(ports.view().find_items("name", |port| port.get("name")?.as_text(), "https").eq([1]));
+    /// assert!(ports.view().find_items("name", |field, port| port.get(field)?.as_text(), "https").eq([1]));
     /// # Ok::<(), krm_fn::yaml::SyntaxError>(())
     /// ```
-    pub fn find_items<K: Hash + PartialEq, I: IntoIterator<Item = K>>(
+    pub fn find_items<P: Copy + Hash, K: Hash + PartialEq, I: IntoIterator<Item = K>>(
         self,
-        kind: impl Hash,
-        keys_of: impl Fn(NodeRef<'a>) -> I,
+        parameters: P,
+        keys_of: fn(P, NodeRef<'a>) -> I,
         key: K,
     ) -> impl Iterator<Item = usize> {
+        let search = (parameters, keys_of);
+        let keys_of = move |item| keys_of(parameters, item);
         let mut lookup = LongList::of(self).and_then(|list| {
-            let (kind, ids) = (hash(kind), (0..self.len()).filter_map(|position| list.id_at(position)));
-            let is_indexed = list.indexes().prepare(kind, ids, |id| hashes(keys_of(list.item(id))));
-            is_indexed.then(|| Lookup { list, kind, wanted: hash(&key) as KeyHash, from: 0 })
+            let (search, ids) = (hash(search), (0..self.len()).filter_map(|position| list.id_at(position)));
+            let is_indexed = list.indexes().prepare(search, ids, |id| hashes(keys_of(list.item(id))));
+            is_indexed.then(|| Lookup { list, search, wanted: hash(&key) as KeyHash, from: 0 })
         });
         let mut scan = self.items().enumerate();
         std::iter::from_fn(move || {
@@ -45,16 +47,18 @@ impl<'a> NodeRef<'a> {
         })
     }
 
-    /// Whether any item passes `test`. `kind` names the test, as for [`NodeRef::find_items`].
-    pub fn any_item(self, kind: impl Hash, test: impl Fn(NodeRef<'a>) -> bool) -> bool {
-        self.find_items(kind, |item| test(item).then_some(()), ()).next().is_some()
+    /// Whether any item passes `test`, which gets `parameters` and an item, as in [`NodeRef::find_items`].
+    pub fn any_item<P: Copy + Hash>(self, parameters: P, test: fn(P, NodeRef<'a>) -> bool) -> bool {
+        let mut passing =
+            self.find_items((parameters, test), |(parameters, test), item| test(parameters, item).then_some(()), ());
+        passing.next().is_some()
     }
 }
 
 /// A search that is under way in an index.
 struct Lookup<'a> {
     list: LongList<'a>,
-    kind: u64,
+    search: u64,
     wanted: KeyHash,
     from: ItemId,
 }
@@ -67,12 +71,12 @@ impl<'a> Lookup<'a> {
         hashes_of: impl Fn(NodeRef<'a>) -> H,
     ) -> Option<usize> {
         loop {
-            let id = self.list.indexes().next(self.kind, self.wanted, self.from)?;
+            let id = self.list.indexes().next(self.search, self.wanted, self.from)?;
             self.from = id + 1;
             match self.list.position_of(id) {
                 Some(position) if has_key(self.list.item(id)) => return Some(position),
                 Some(_) if hashes_of(self.list.item(id)).any(|hash| hash == self.wanted) => {}
-                _ => self.list.indexes().forget(self.kind, self.wanted, id),
+                _ => self.list.indexes().forget(self.search, self.wanted, id),
             }
         }
     }

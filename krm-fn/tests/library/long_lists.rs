@@ -16,10 +16,10 @@ fn item(number: usize) -> Node {
 
 fn assert_agrees(list: &Node, model: &[usize], wanted: usize) {
     let positions: Vec<_> = (0..model.len()).filter(|&position| model[position] == wanted).collect();
-    let mut found: Vec<_> = list.view().find_items("n", number_of, wanted).collect();
+    let mut found: Vec<_> = list.view().find_items((), |(), item| number_of(item), wanted).collect();
     found.sort_unstable();
     assert_eq!(found, positions);
-    assert_eq!(list.view().any_item("zero", |item| number_of(item) == Some(0)), model.contains(&0));
+    assert_eq!(list.view().any_item(0, |number, item| number_of(item) == Some(number)), model.contains(&0));
     assert_eq!(list.view().len(), model.len());
 }
 

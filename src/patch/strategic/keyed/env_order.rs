@@ -20,13 +20,14 @@ struct Links {
 impl<'r> References<'r> {
     /// `None` if there are none.
     pub fn among(list: NodeRef<'_>, named: &'r HashSet<usize>, gone: &HashSet<usize>) -> Option<Self> {
-        if !list.any_item("uses a variable", |variable| names_used_by(variable).next().is_some()) {
+        if !list.any_item((), |(), variable| names_used_by(variable).next().is_some()) {
             return None;
         }
         let is_present = |index: &usize| !gone.contains(index);
-        let first_of = |name| list.find_items("variable", |item| Some(name_of(item)), name).filter(is_present).min();
+        let first_of = |name| list.find_items((), |(), item| Some(name_of(item)), name).filter(is_present).min();
         let names: HashSet<_> = named.iter().filter_map(|&index| list.item(index)).map(name_of).collect();
-        let users_of_named = names.into_iter().flat_map(|name| list.find_items("variables used", names_used_by, name));
+        let users_of_named =
+            names.into_iter().flat_map(|name| list.find_items((), |(), item| names_used_by(item), name));
         let users: BTreeSet<_> = users_of_named.chain(named.iter().copied()).filter(is_present).collect();
 
         let mut links: HashMap<usize, Links> = HashMap::default();

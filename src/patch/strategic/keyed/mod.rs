@@ -36,11 +36,11 @@ impl<'m, 'a, 'e, 'n> KeyedMerge<'m, 'a, 'e, 'n> {
     pub fn run(cx: &'m mut Context<'a>, base: &'m mut Editable<'e>, list: &'m PatchList<'a, 'n>) {
         let (items, at, key) = (base.view(), base.at, list.key);
         let is_by_fields = matches!(key, ItemKey::Declared(DeclaredKey::Fields(_)));
-        if is_by_fields && !list.items.is_empty() && items.any_item(("keyless", key), |item| key.is_missing_in(item)) {
+        if is_by_fields && !list.items.is_empty() && items.any_item(key, |key, item| key.is_missing_in(item)) {
             cx.report(at, MergeFault::BaseItemLacksKey { key: key_name(key) }, list.node);
         }
         let has_nameless_item = matches!(key, ItemKey::Identity(identity)
-            if items.any_item(("nameless", key), |item| !identity.is_held_by(item)));
+            if items.any_item(identity, |identity, item| !identity.is_held_by(item)));
         let finder = Finder::new(key, items.len());
         let (base, (named, in_patch_order)) = (ListEdit::new(base, key), Default::default());
         let mut merge = Self { cx, base, at, list, finder, has_nameless_item, named, in_patch_order };
