@@ -7,8 +7,8 @@ use krm_fn::{Host, Resource};
 use super::matching::Matching;
 use crate::config::Plan;
 use crate::engine;
-use crate::field_path::FieldPath;
 use crate::patch::own_data;
+use crate::path::{Path, Step};
 use crate::problem::{DeriveFault, Problem, Secrecy};
 
 /// The engine's problems, and one for each resource that does not end as its partner in `new`.
@@ -49,7 +49,7 @@ fn target_of(resource: &Resource) -> (krm_fn::ApiVersion<'_>, &str, &str, &str) 
 }
 
 fn mismatch(got: Option<&Resource>, wanted: Option<&Resource>, before: &Resource) -> Problem {
-    let mut path = FieldPath::default();
+    let mut path = Path::default();
     let kinds =
         got.zip(wanted).and_then(|(got, wanted)| first_difference(got.root.view(), wanted.root.view(), &mut path));
     let resource = wanted.unwrap_or(before);
@@ -61,15 +61,15 @@ fn mismatch(got: Option<&Resource>, wanted: Option<&Resource>, before: &Resource
 }
 
 /// Extends `path` to where two values differ, and returns their kinds there if both have one.
-fn first_difference(got: NodeRef<'_>, wanted: NodeRef<'_>, path: &mut FieldPath) -> Option<(Kind, Kind)> {
+fn first_difference(got: NodeRef<'_>, wanted: NodeRef<'_>, path: &mut Path) -> Option<(Kind, Kind)> {
     let mut keys = wanted.fields().chain(got.fields()).map(|(key, _)| key).filter(|_| got.kind() == wanted.kind());
     if let Some(key) = keys.find(|key| got.get(key) != wanted.get(key)) {
-        path.push(key);
+        path.push(Step::Key(key));
         return first_difference(got.get(key)?, wanted.get(key)?, path);
     }
     let Some((index, (got, wanted))) = got.items().zip(wanted.items()).enumerate().find(|(_, (a, b))| a != b) else {
         return Some((got.kind(), wanted.kind()));
     };
-    path.push(&index.to_string());
+    path.push(Step::Item { index, label: None });
     first_difference(got, wanted, path)
 }

@@ -10,8 +10,8 @@ use super::roster::{Address, Fields, Roster, kind_target};
 use super::site::Site;
 use super::{json, secrets, strategic};
 use crate::config::API_VERSION;
-use crate::field_path::IDENTITY_FIELDS;
 use crate::groups::grouped;
+use crate::path::IDENTITY_FIELDS;
 use crate::problem::Secrecy;
 use crate::schema::{SchemaCursor, Schemas, Table};
 

@@ -4,7 +4,7 @@ use krm_fn::yaml::{Node, NodeRef};
 
 use super::site::Site;
 use super::spelling::{Spelling, size};
-use crate::field_path::escape;
+use crate::path::Path;
 
 /// What an operation costs besides its pointer and value.
 pub(super) const OVERHEAD: usize = "- op: replace\n  path: \n  value: ".len();
@@ -80,10 +80,10 @@ impl Operation {
     fn pointer_to(&self, last: Option<&Step>) -> String {
         let steps = self.steps.iter().skip(1).rev().chain(last);
         let spell = |step: &Step| match step {
-            Step::Key(key) => format!("/{}", escape(key)),
+            Step::Key(key) => Path::of_keys(&[key]).to_string(),
             Step::Item(item) => match item.split_once('=') {
                 // After the `=` of a selector, a `/` needs no escape.
-                Some((field, text)) => format!("/{}={}", escape(field), text.replace('~', "~0")),
+                Some((field, text)) => format!("{}={}", Path::of_keys(&[field]), text.replace('~', "~0")),
                 None => format!("/{item}"),
             },
         };

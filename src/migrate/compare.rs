@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use krm_fn::Resource;
 use krm_fn::yaml::{Node, NodeRef};
 
-use crate::field_path::FieldPath;
+use crate::path::Path;
 use crate::schema::Identity;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -50,7 +50,7 @@ pub(super) struct Comparison {
     pub order: Order,
     pub mismatches: Vec<Mismatch>,
     /// The lists whose items stand in another order.
-    pub reordered: Vec<(Resource, FieldPath)>,
+    pub reordered: Vec<(Resource, Path)>,
 }
 
 impl Step {
@@ -110,9 +110,17 @@ fn is_unordered(way: &[Step], list: NodeRef<'_>) -> bool {
     list.is_list() && (is_set || list.items().all(NodeRef::is_map))
 }
 
-pub(super) fn path_of(steps: &[Step]) -> FieldPath {
-    let mut path = FieldPath::default();
-    steps.iter().for_each(|step| _ = path.push(&step.text()));
+pub(super) fn path_of(steps: &[Step]) -> Path {
+    let mut path = Path::default();
+    for step in steps {
+        match step {
+            Step::Key(key) => path.push(crate::path::Step::Key(key)),
+            Step::Item { index, label } => {
+                let label = label.as_ref().map(|_| step.text());
+                path.push(crate::path::Step::Item { index: *index, label: label.as_deref() });
+            }
+        }
+    }
     path
 }
 
@@ -244,7 +252,7 @@ mod tests {
             found.add(&[Node::parse(ours).unwrap().into()], &[Node::parse(today).unwrap().into()]);
             let paths: Vec<_> = found.mismatches.iter().map(|found| path_of(&found.steps).to_string()).collect();
             assert_eq!(paths.join(" "), mismatches, "{ours}");
-            assert_eq!(found.reordered.iter().map(|(_, path)| path.as_str()).collect::<String>(), reordered, "{ours}");
+            assert_eq!(found.reordered.iter().map(|(_, path)| path.to_string()).collect::<String>(), reordered, "{ours}");
         }
     }
 }

@@ -7,9 +7,9 @@ use krm_fn::yaml::{Node, NodeRef};
 
 use super::compare::{Mismatch, Step, path_of};
 use super::draft::Config;
-use crate::field_path::FieldPath;
 use crate::groups::grouped;
 use crate::kustomize::{Kustomization, part_of};
+use crate::path::Path;
 use crate::problem::{Gap, Lines, MigrationFault, Origin, Problem, Secrecy};
 
 /// One problem for each value that differs, and one for all that a map or list lacks. Resources share a problem.
@@ -24,7 +24,7 @@ pub(super) fn of_mismatches<'m>(
         let length = mismatch.steps.len().saturating_sub(usize::from(sides != (true, true)));
         ((path_of(&mismatch.steps[..length]), sides), mismatch)
     }));
-    let problem = |((path, _), group): ((FieldPath, _), Vec<&'m Mismatch>)| {
+    let problem = |((path, _), group): ((Path, _), Vec<&'m Mismatch>)| {
         (on_resources(fault(gap(&group)), group.iter().map(|mismatch| &mismatch.resource), path), group[0])
     };
     groups.into_iter().map(problem).collect()
@@ -52,12 +52,12 @@ fn lacks_last_newline(today: NodeRef<'_>, ours: NodeRef<'_>) -> bool {
     ours.text().ends_with('\n') && today.as_str() == ours.as_str().map(str::trim_end)
 }
 
-pub(super) fn of_reordered(lists: &[(Resource, FieldPath)]) -> Vec<Problem> {
+pub(super) fn of_reordered(lists: &[(Resource, Path)]) -> Vec<Problem> {
     let by_path = grouped(lists.iter().map(|(resource, path)| (path.clone(), resource))).into_iter();
     by_path.map(|(path, resources)| on_resources(MigrationFault::OrderDiffers, resources.into_iter(), path)).collect()
 }
 
-fn on_resources<'r>(fault: MigrationFault, all: impl Iterator<Item = &'r Resource>, path: FieldPath) -> Problem {
+fn on_resources<'r>(fault: MigrationFault, all: impl Iterator<Item = &'r Resource>, path: Path) -> Problem {
     let mut problem = Problem { path, ..Problem::new(fault) };
     let mut seen = foldhash::HashSet::default();
     for resource in all.filter(|resource| seen.insert(resource.id())) {

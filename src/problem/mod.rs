@@ -12,12 +12,12 @@ use krm_fn::yaml::{Node, NodeRef};
 pub use fault::*;
 pub use origin::{Lines, Origin, PatchName};
 
-use crate::field_path::FieldPath;
+use crate::path::Path;
 
-/// Something wrong, or worth a look, and where it is.
-#[derive(Clone, Debug)]
+/// An error or a warning, and where it is. It prints as its message, with the values of Secrets masked.
+#[derive(Clone)]
 pub struct Problem {
-    /// What it is.
+    /// What is wrong.
     pub fault: Fault,
     /// An error or a warning.
     pub severity: Severity,
@@ -28,7 +28,7 @@ pub struct Problem {
     /// Every resource that shares it. The details in `fault` and `path` are those of the first.
     pub resources: Vec<krm_fn::Resource>,
     /// The field of the resource.
-    pub path: FieldPath,
+    pub path: Path,
     /// Ways to correct the patch, best first.
     pub suggestions: Vec<Suggestion>,
     /// Whether the patch or a resource may hold a Secret's values.
@@ -63,10 +63,15 @@ impl Problem {
             origin: None,
             at: None,
             resources: Vec::new(),
-            path: FieldPath::default(),
+            path: Path::default(),
             suggestions: Vec::new(),
             secrecy: Secrecy::Open,
         }
+    }
+
+    /// The name under which the manual explains this problem. It never changes.
+    pub fn code(&self) -> &'static str {
+        self.fault.code()
     }
 
     /// Whether this fails the run.
@@ -83,8 +88,8 @@ impl Problem {
         self.at(node.key().unwrap_or(node))
     }
 
-    pub(crate) fn in_field(self, path: crate::path::Path) -> Self {
-        Self { path: (&path).into(), ..self }
+    pub(crate) fn in_field(self, path: Path) -> Self {
+        Self { path, ..self }
     }
 
     pub(crate) fn within(self, origin: &Arc<Origin>) -> Self {

@@ -2,14 +2,15 @@
 //!
 //! Wrong indentation or quoting can put a value anywhere, also in a key. So only names in known places are quoted.
 
+use std::borrow::Cow;
+
 use krm_fn::yaml::NodeRef;
 
 use super::MASK;
 use super::secret::{DATA_FIELDS, OPEN_FIELDS, is_data_key};
-use crate::field_path::FieldPath;
 use crate::nearest::near_miss;
 use crate::patch::OPTIONS;
-use crate::path::{Pointer, Syntax};
+use crate::path::{Path, Pointer, Step, Syntax};
 use crate::problem::quote::{list, quoted};
 use crate::problem::{Problem, Secrecy, TruncatedList};
 
@@ -52,10 +53,18 @@ impl Region {
         })
     }
 
-    /// The region after each step, for as long as the steps may be shown.
-    fn along(pointer: &Pointer) -> Vec<Self> {
-        let mut region = Self::Root;
-        pointer.steps.iter().map_while(|step| region.after(step).inspect(|next| region = *next)).collect()
+    /// How many of these steps from the root may be shown and, if that is all, where they lead.
+    fn follow<'s>(steps: impl Iterator<Item = Step<'s>>) -> (usize, Option<Self>) {
+        let (mut depth, mut region) = (0, Some(Self::Root));
+        for step in steps {
+            region = region.and_then(|region| match step {
+                Step::Key(text) | Step::Item { label: Some(text), .. } => region.after(text),
+                Step::Item { label: None, .. } => region.after("0"),
+                Step::Document(_) => None,
+            });
+            depth += usize::from(region.is_some());
+        }
+        (depth, region)
     }
 }
 
@@ -65,11 +74,11 @@ fn is_name(key: &str) -> bool {
 }
 
 /// The part of a path that may be shown. The keys of a document inside a Secret's value are part of that value.
-pub(crate) fn visible_path(path: &FieldPath, secrecy: impl FnOnce() -> Secrecy) -> &str {
-    let outside = path.enclosing_string().unwrap_or(path.as_str());
-    let depth = Region::along(&Pointer::parse(outside, Syntax::Strict).unwrap_or_default()).len();
-    let open = &outside[..path.steps().take(depth).map(|step| step.len() + 1).sum()];
-    if open.len() < path.as_str().len() && secrecy() == Secrecy::Secret { open } else { path.as_str() }
+pub(crate) fn visible_path(path: &Path, secrecy: impl FnOnce() -> Secrecy) -> Cow<'_, Path> {
+    match Region::follow(path.steps()) {
+        (depth, None) if secrecy() != Secrecy::Open => Cow::Owned(path.prefix(depth)),
+        _ => Cow::Borrowed(path),
+    }
 }
 
 /// Whether what was given as the name of a file is YAML or JSON, which may hold anything.
@@ -88,9 +97,7 @@ pub(crate) struct Redactor<'p> {
 
 impl<'p> Redactor<'p> {
     pub fn for_problem(problem: &'p Problem) -> Self {
-        let pointer = Pointer::parse(problem.path.as_str(), Syntax::Strict).unwrap_or_default();
-        let region = pointer.steps.iter().try_fold(Region::Root, |region, step| region.after(step));
-        let region = region.filter(|_| problem.path.enclosing_string().is_none());
+        let (_, region) = Region::follow(problem.path.steps());
         Self { problem, hides_values: problem.secrecy != Secrecy::Open, region }
     }
 
@@ -99,7 +106,7 @@ impl<'p> Redactor<'p> {
     }
 
     /// The problem's path, as far as it may be shown.
-    pub fn path(self) -> &'p str {
+    pub fn path(self) -> Cow<'p, Path> {
         visible_path(&self.problem.path, || self.problem.secrecy)
     }
 
@@ -135,7 +142,7 @@ impl<'p> Redactor<'p> {
     /// A pointer to paste, so it is never shortened.
     pub fn pointer(self, text: &str) -> String {
         let pointer = Pointer::parse(text, Syntax::Strict);
-        match pointer.map(|pointer| (Region::along(&pointer).len(), pointer)) {
+        match pointer.map(|pointer| (Region::follow(pointer.steps.iter().map(|step| Step::Key(step))).0, pointer)) {
             _ if !self.hides_values => format!("`{text}`"),
             Ok((depth, pointer)) if depth == pointer.steps.len() => format!("`{text}`"),
             Ok((depth, pointer)) => format!("`{}`", pointer.splice(depth..pointer.steps.len(), [MASK])),

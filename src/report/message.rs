@@ -1,6 +1,6 @@
 //! Lays out one problem. The first three lines say what, where and how to fix it, since kpt shows only four.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use krm_fn::yaml::{Node, NodeRef};
@@ -10,6 +10,21 @@ use super::quote::{list, printable};
 use super::words::{self, Words};
 use super::{Colours, correction, excerpt};
 use crate::problem::{Lines, Origin, Problem, TruncatedList};
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(message(self, Colours::Off).trim_end())
+    }
+}
+
+/// The same as `Display`. The fields of a problem hold whole resources, and `unwrap` would print their Secrets.
+impl fmt::Debug for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Problem {}
 
 /// The whole message, ending in a newline.
 pub fn message(problem: &Problem, colours: Colours) -> String {
@@ -44,7 +59,7 @@ pub(super) fn place(problem: &Problem, redactor: Redactor) -> Option<String> {
     let resources = TruncatedList { first, count: problem.resources.len() };
     let resources = (resources.count > 0)
         .then(|| format!("{}{}", if text.is_some() { "on " } else { "" }, list(&resources, str::to_owned)));
-    let path = Some(redactor.path()).filter(|path| !path.is_empty()).map(|path| format!("at {path}"));
+    let path = Some(redactor.path()).filter(|path| !path.is_root()).map(|path| format!("at {path}"));
     Some([text, resources, path].into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|place| !place.is_empty())
 }
 

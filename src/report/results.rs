@@ -7,9 +7,11 @@ use krm_fn::{FunctionResult, Severity};
 
 use super::words::{self, Words};
 use super::{message, printable};
+use crate::edit::ChangeKind;
 use crate::engine::{Application, Run};
 use crate::groups::grouped;
-use crate::patch::{Event, EventKind, ListBasis, Verdict};
+use crate::patch::{ListBasis, Verdict};
+use crate::path::Path;
 use crate::problem::{Problem, Secrecy};
 use crate::redact::{Redactor, visible_path};
 use crate::schema::KeySource;
@@ -40,7 +42,7 @@ fn of_problem(problem: &Problem) -> FunctionResult {
         result = result.about(resource);
     }
     let path = redactor.path();
-    if path.is_empty() { result } else { result.at_field(path) }
+    if path.is_root() { result } else { result.at_field(path.to_string()) }
 }
 
 /// For the log of one patch. `secrecy` is that of each resource, worked out where a path calls for it.
@@ -77,24 +79,28 @@ fn describe(application: &Application, secrecy: impl Fn() -> Secrecy) -> String 
         return "deleted the resource".to_owned();
     }
     let mut text = String::new();
-    let is_told = |event: &&Event| {
-        event.is_change() || matches!(event.kind, EventKind::ListMet(ListBasis::Key(_, KeySource::Shape)))
+    let mut add = |verb: &str, path: &Path, rest: &str| {
+        let separator = if text.is_empty() { "" } else { ", " };
+        _ = write!(text, "{separator}{verb} {}{path}{rest}", if path.is_root() { "the resource" } else { "" });
     };
-    for event in application.events.iter().filter(is_told) {
-        let path = visible_path(&event.path, &secrecy);
-        let (verb, rest) = match &event.kind {
-            EventKind::Changed { old: None, .. } if path == event.path.as_str() => ("added ", ""),
-            EventKind::Changed { new: None, .. } if path == event.path.as_str() => ("removed ", ""),
-            EventKind::Changed { .. } => ("changed ", ""),
-            EventKind::Reordered => ("reordered ", ""),
-            EventKind::ListMet(_) => ("merged ", " by its Kubernetes shape"),
-        };
-        text.extend([
-            if text.is_empty() { "" } else { ", " },
-            verb,
-            if path.is_empty() { "the resource" } else { path },
-            rest,
-        ]);
+    for list in application.lists.iter().filter(|list| matches!(list.basis, ListBasis::Key(_, KeySource::Shape))) {
+        add("merged", &visible_path(&list.path, &secrecy), " by its Kubernetes shape");
+    }
+    let mut last_reordered = None;
+    for change in &application.changes {
+        let path = visible_path(&change.path, &secrecy);
+        match change.kind {
+            _ if path.depth() < change.path.depth() => add("changed", &path, ""),
+            ChangeKind::Insert { .. } => add("added", &path, ""),
+            ChangeKind::Remove { .. } => add("removed", &path, ""),
+            ChangeKind::Replace { .. } => add("changed", &path, ""),
+            ChangeKind::Move { .. } => {
+                let list = path.prefix(path.depth() - 1);
+                if last_reordered.as_ref() != Some(&list) {
+                    add("reordered", last_reordered.insert(list), "");
+                }
+            }
+        }
     }
     text
 }

@@ -44,7 +44,7 @@ fn operation(mismatch: &Mismatch) -> Node {
         (_, None, _) => "remove",
         _ => "replace",
     };
-    let mut operation = Node::from_iter([("op", op), ("path", path_of(&steps).as_str())]);
+    let mut operation = Node::from_iter([("op", op), ("path", &path_of(&steps).to_string())]);
     if let Some(value) = &mismatch.today {
         operation.set("value", value.clone());
     }

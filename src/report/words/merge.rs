@@ -3,7 +3,7 @@
 use krm_fn::yaml::Kind;
 
 use super::Words;
-use crate::field_path::steps_of;
+use crate::path::{Path, Pointer};
 use crate::problem::MergeFault;
 use crate::report::Redactor;
 use crate::report::quote::{list, quoted};
@@ -45,7 +45,7 @@ pub(super) fn of(fault: &MergeFault, redactor: Redactor) -> Words {
             "add `{key}:` to that item in the resource"
         ),
         MergeFault::NoKeyToMergeBy => {
-            let merge_keys = offer_of_merge_keys(redactor.path());
+            let merge_keys = offer_of_merge_keys(&redactor.path());
             say!(
                 "a directive inside this list asks to merge it, but no field is known that tells its items apart",
                 "{merge_keys}"
@@ -53,7 +53,7 @@ pub(super) fn of(fault: &MergeFault, redactor: Redactor) -> Words {
         }
         MergeFault::ItemFitsSeveral { item, key } => {
             let (item, key, merge_keys) =
-                (redactor.name(item), list(key, quoted), offer_of_merge_keys(redactor.path()));
+                (redactor.name(item), list(key, quoted), offer_of_merge_keys(&redactor.path()));
             say!(
                 "{item} fits several items, which are told apart by {key}",
                 "state more of the item's key, add it with `- $patch: append`, or {merge_keys}"
@@ -111,8 +111,7 @@ pub(super) fn of(fault: &MergeFault, redactor: Redactor) -> Words {
     }
 }
 
-fn offer_of_merge_keys(list: &str) -> String {
-    let is_item = |step: &str| step.starts_with('[') || step.parse::<usize>().is_ok();
-    let path: String = steps_of(list).flat_map(|step| ["/", if is_item(step) { "*" } else { step }]).collect();
+fn offer_of_merge_keys(list: &Path) -> String {
+    let path = Pointer::to_every_item(list);
     format!("name the list's key: `mergeKeys: [{{path: {path}, keys: [FIELD]}}]`")
 }
