@@ -29,8 +29,6 @@ mod groups;
 
 mod nearest;
 
-pub mod field_path;
-
 #[allow(dead_code, unused_imports)]
 pub mod path;
 
@@ -60,6 +58,8 @@ pub mod config;
 pub mod engine;
 
 pub mod report;
+
+pub mod explain;
 
 pub mod kustomize;
 

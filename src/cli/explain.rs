@@ -4,7 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use krm_patch::report::explain::{Explanation, FieldQuery, Focus, ResourceQuery};
+use krm_patch::explain::{Explanation, FieldQuery, Focus, ResourceQuery, WatchedRun};
 use krm_patch::report::printable;
 
 use super::inputs::Job;
@@ -50,17 +50,18 @@ enum Format {
 impl Explain {
     pub fn run(self) -> Result<ExitCode, Failure> {
         let focus = Focus { resource: self.resource, field: self.field };
-        let (_, _, (run, explanation)) =
-            self.job.run_with(|plan, resources, host| Explanation::of(plan, resources, host, &focus))?;
-        if let Some(complaint) = focus.resource.and_then(|query| query.fault_among(&run.outcomes)) {
+        let (plan, _, watched) =
+            self.job.run_with(|plan, resources, host| WatchedRun::new(plan, resources, host, focus))?;
+        let run = &watched.run;
+        if let Some(complaint) = watched.unknown_resource() {
             terminal::report(&run.problems);
             refuse_arguments(&printable(&complaint));
         }
-        let text = match self.output {
-            Format::Text => explanation.to_text(terminal::colours_of(&io::stdout())),
-            Format::Json => explanation.to_json(),
-        };
-        let status = terminal::write_stdout(|stdout| stdout.write_all(text.as_bytes()))?;
+        let explanation = Explanation::new(&plan, &watched);
+        let status = terminal::write_stdout(|stdout| match self.output {
+            Format::Text => explanation.write_text(stdout, terminal::colours_of(&io::stdout())),
+            Format::Json => explanation.write_json(stdout),
+        })?;
         terminal::report(&run.problems);
         Ok(if run.has_failed() || (self.check && explanation.has_dead_weight()) { ExitCode::FAILURE } else { status })
     }

@@ -5,7 +5,7 @@ use krm_fn::Resource;
 use krm_fn::yaml::Stream;
 
 use crate::problem::Secrecy;
-use crate::report::hidden_values;
+use crate::redact::hidden_values;
 
 /// `patch` turns `old` into `new`.
 pub(super) fn are_in_patch(patch: &str, old: &Resource, new: &Resource) -> bool {

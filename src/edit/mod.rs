@@ -34,10 +34,6 @@ impl<'b> Editor<'b> {
         Self { header: HeaderAccess::Data, operation: None, problems: Vec::new(), changes: Vec::new(), budget }
     }
 
-    pub fn changes(&self) -> &[Change] {
-        &self.changes
-    }
-
     pub fn finish(self) -> (Vec<Change>, Vec<Problem>) {
         (self.changes, self.problems)
     }

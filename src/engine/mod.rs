@@ -6,6 +6,7 @@ mod pass;
 mod problems;
 mod removers;
 mod repeat;
+mod secrets;
 mod select;
 
 use krm_fn::{Host, Resource};
@@ -13,7 +14,7 @@ use krm_fn::{Host, Resource};
 use self::pass::Pass;
 use crate::config::Plan;
 use crate::edit::Change;
-use crate::patch::{Event, ListMerge, Verdict};
+use crate::patch::{ListMerge, Verdict};
 use crate::problem::Problem;
 use crate::target::{Header, Index, Subject};
 
@@ -51,9 +52,7 @@ pub(crate) struct Application {
     /// In order.
     pub changes: Box<[Change]>,
     /// How each list of the patch was merged.
-    #[allow(dead_code)]
     pub lists: Box<[ListMerge]>,
-    pub events: Box<[Event]>,
 }
 
 /// What a patch, or one document of it, has selected among the resources as the patches before have left them.
@@ -101,10 +100,10 @@ impl Run {
         self.outcomes.into_iter().filter_map(|outcome| outcome.after).collect()
     }
 
-    /// The log of each resource, in the order of [`Run::outcomes`].
-    pub(crate) fn log_by_resource(&self) -> Vec<Vec<&Application>> {
+    /// For each of [`Run::outcomes`], the indexes of its applications in the log.
+    pub(crate) fn log_by_resource(&self) -> Vec<Vec<usize>> {
         let mut logs = vec![Vec::new(); self.outcomes.len()];
-        self.log.iter().for_each(|application| logs[application.resource].push(application));
+        self.log.iter().enumerate().for_each(|(index, application)| logs[application.resource].push(index));
         logs
     }
 

@@ -10,7 +10,7 @@ use super::removers::Removers;
 use super::{Application, Outcome, Run, Selected, comments};
 use crate::config::{Document, Patch, Plan, Selection};
 use crate::edit::{Budget, Editable};
-use crate::patch::{Body, Context, Event, Log, Renaming, Settings, Verdict};
+use crate::patch::{Body, Context, Log, Renaming, Settings, Verdict};
 use crate::problem::{Problem, Secrecy};
 use crate::schema::{SchemaCursor, Schemas};
 use crate::target::{Header, Index, OwnedId, Role, Subject, pod_template_path};
@@ -111,8 +111,8 @@ impl<'p> Pass<'p> {
             if log.problems.iter().any(Problem::is_error) {
                 verdict = Verdict::Failed;
             }
-            let (events, changes, lists) = (Event::all(&log.changes, &log.lists), log.changes.into(), log.lists.into());
-            self.record(Application { patch: number, resource, verdict, changes, lists, events }, log.problems);
+            let (changes, lists) = (log.changes.into(), log.lists.into());
+            self.record(Application { patch: number, resource, verdict, changes, lists }, log.problems);
             if documents.iter().any(|document| document.secrecy == Secrecy::Secret) {
                 self.problems.note_secret_in(resource);
             }

@@ -252,7 +252,11 @@ mod tests {
             found.add(&[Node::parse(ours).unwrap().into()], &[Node::parse(today).unwrap().into()]);
             let paths: Vec<_> = found.mismatches.iter().map(|found| path_of(&found.steps).to_string()).collect();
             assert_eq!(paths.join(" "), mismatches, "{ours}");
-            assert_eq!(found.reordered.iter().map(|(_, path)| path.to_string()).collect::<String>(), reordered, "{ours}");
+            assert_eq!(
+                found.reordered.iter().map(|(_, path)| path.to_string()).collect::<String>(),
+                reordered,
+                "{ours}"
+            );
         }
     }
 }

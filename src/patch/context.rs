@@ -44,8 +44,6 @@ pub(crate) struct ListMerge {
     pub basis: ListBasis,
     /// The list in the patch, or the operation.
     pub cause: Node,
-    /// How many changes the patch had made to the resource by then.
-    pub changes_before: usize,
 }
 
 /// By which rule a list was merged.
@@ -106,8 +104,7 @@ impl<'a> Context<'a> {
     pub(super) fn log_list(&mut self, list: &Editable<'_>, basis: ListBasis, cause: NodeRef<'_>) {
         if !list.is_draft() {
             let cause = self.editor.operation.clone().unwrap_or_else(|| cause.to_node());
-            let changes_before = self.editor.changes().len();
-            self.lists.push(ListMerge { path: list.at.to_path(), basis, cause, changes_before });
+            self.lists.push(ListMerge { path: list.at.to_path(), basis, cause });
         }
     }
 

@@ -4,7 +4,6 @@ mod containers;
 mod context;
 mod fields;
 mod json;
-mod legacy;
 mod loss;
 mod merge;
 mod options;
@@ -16,12 +15,10 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 
 pub(crate) use self::context::{Context, ListBasis, ListMerge, Log, MergeKey, Numbers, Settings};
 pub(crate) use self::json::{Operation, Purpose, Read, stable_spelling};
-pub(crate) use self::legacy::{Event, EventKind, item_label};
 pub(crate) use self::options::{OPTIONS, Options, PatchType};
 pub(crate) use crate::align::{Finder, Found, ItemKey};
 pub(crate) use crate::edit::own_data;
 use crate::edit::{Budget, Editable, HeaderAccess};
-pub(crate) use crate::path::{ListStep, Pointer, Selector, Syntax};
 use crate::problem::{PatchFault, Problem};
 use crate::schema::SchemaCursor;
 

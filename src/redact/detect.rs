@@ -5,19 +5,19 @@ use std::ptr;
 
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::secret::{self, DATA_FIELDS, STRING_DATA};
+use super::sensitivity::{STRING_DATA, Sensitivity, is_data_key, is_patch_for_secret};
 use crate::nearest::near_miss;
 use crate::problem::Secrecy;
 
 impl Secrecy {
     /// Whether a resource or a patch is, or holds, a Secret or the data of one.
     pub fn of(node: NodeRef<'_>) -> Self {
-        Self::when(secret::is_kind_of(node) || holds_secret(node))
+        Self::when(Sensitivity::of_kind_in(node) >= Sensitivity::InSecret || holds_secret(node))
     }
 
     /// For a kind as a user wrote it.
     pub(crate) fn of_kind(kind: &str) -> Self {
-        Self::when(secret::is_kind(kind))
+        Self::when(Sensitivity::of_kind(kind) >= Sensitivity::InSecret)
     }
 
     pub(crate) fn when(is_secret: bool) -> Self {
@@ -64,25 +64,29 @@ fn mentions_secrets(text: &str) -> bool {
         let (word, separator) = piece.split_at(piece.trim_end_matches(is_separator).len());
         let is_key_or_step = separator == ":" || last_separator == "/";
         let is_about_secrets = word == "Secret"
-            || (last_word == "kind" && secret::is_kind(word))
-            || (word != "metadata" && secret::is_data_key(word))
+            || (last_word == "kind" && Secrecy::of_kind(word) == Secrecy::Secret)
+            || (word != "metadata" && is_data_key(word))
             || (is_key_or_step && word != "date" && near_miss(word, ["data"]).is_some());
         (last_word, last_separator) = (if word.is_empty() { last_word } else { word }, separator);
         is_about_secrets
     })
 }
 
-/// A mere reference to a Secret has no data. A string may hold a whole manifest, or be a pointer.
+/// A string may hold a whole manifest, or be a pointer.
 fn holds_secret(node: NodeRef<'_>) -> bool {
     let text = node.text();
     let has_word = |wanted| text.contains(wanted) && text.split(is_separator).any(|word| word == wanted);
-    let holds_values = |key| {
-        key == STRING_DATA
-            || (DATA_FIELDS.contains(&key) && secret::is_kind_of(node))
-            || secret::is_written_by(node, key)
+    let has_secret_kind = || text.contains("Secret") && text.split(is_separator).any(|word| word.ends_with("Secret"));
+    let has_values = match Sensitivity::Open.with_value(node) {
+        Sensitivity::Open => false,
+        Sensitivity::InReference => {
+            ["spec", "target", "template", "data"].into_iter().try_fold(node, NodeRef::get).is_some()
+        }
+        _ => true,
     };
-    has_word(STRING_DATA)
-        || (has_word("Secret") && has_word("kind") && has_word("data"))
-        || node.fields().any(|(key, _)| holds_values(key))
+    has_values
+        || has_word(STRING_DATA)
+        || (has_word("kind") && has_word("data") && has_secret_kind())
+        || node.fields().any(|(key, _)| key == STRING_DATA || is_patch_for_secret(node, key))
         || node.children().any(holds_secret)
 }

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use krm_fn::yaml::NodeRef;
 
 use super::MASK;
-use super::secret::{DATA_FIELDS, OPEN_FIELDS, is_data_key};
+use super::sensitivity::{OPEN_FIELDS, STRING_DATA, is_data_key};
 use crate::nearest::near_miss;
 use crate::patch::OPTIONS;
 use crate::path::{Path, Pointer, Step, Syntax};
@@ -131,7 +131,7 @@ impl<'p> Redactor<'p> {
     pub fn underlined(self, text: &str) -> String {
         let is_repeated_data_key = || {
             let root = self.problem.origin.as_ref().map(|origin| &origin.root);
-            let mut repeated = DATA_FIELDS.iter().filter_map(|field| root?.get(field)?.repeated_key());
+            let mut repeated = ["data", STRING_DATA].into_iter().filter_map(|field| root?.get(field)?.repeated_key());
             is_name(text) && repeated.any(|key| key.text() == text)
         };
         self.quoted_if(text, || {

@@ -7,12 +7,16 @@ mod detect;
 mod file;
 mod foreign;
 mod message;
-pub(crate) mod secret;
+mod places;
+mod sensitivity;
+mod value;
 
 pub(crate) use self::detect::Guesser;
 pub(crate) use self::file::SecretKinds;
 pub(crate) use self::foreign::foreign_message;
 pub(crate) use self::message::{Redactor, is_text_for_file, visible_path};
+pub(crate) use self::places::SecretPlaces;
+pub(crate) use self::value::{Redacted, View, hidden_values};
 
 /// What is printed in place of a hidden value. It gives away neither its length nor a hash.
 pub(crate) const MASK: &str = "***";

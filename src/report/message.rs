@@ -74,7 +74,7 @@ fn title_at(origin: &Origin, at: Option<NodeRef<'_>>) -> String {
 }
 
 /// As `patches.yaml:14`.
-pub(super) fn location(origin: &Origin, at: Option<NodeRef<'_>>) -> String {
+pub(crate) fn location(origin: &Origin, at: Option<NodeRef<'_>>) -> String {
     let line = at.and_then(|at| origin.line_of(at));
     match (&origin.lines, line) {
         (Lines::InFile { file, .. }, Some(line)) if **file == *origin.config => format!("{file}:{line}"),

@@ -1,20 +1,20 @@
 //! Renders a run: as messages for a person, and as `results` for an orchestrator.
 
 pub mod diff;
-pub mod explain;
 
 mod colours;
 mod correction;
 mod excerpt;
+pub(crate) mod lines;
 mod message;
 mod results;
-mod shown;
 mod words;
 
 pub use colours::Colours;
+pub(crate) use message::location;
 pub use message::message;
 pub use results::results;
-pub(crate) use shown::hidden_values;
+pub(crate) use words::differing;
 
 use crate::problem::quote;
 pub use crate::problem::quote::printable;

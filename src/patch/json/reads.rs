@@ -1,12 +1,11 @@
 //! What an operation looks at in a resource. A value that was looked at has had an effect, even if it goes later.
 
 use super::operation::{Action, Operation};
-use crate::field_path::escape;
 use crate::path::{ListStep, Pointer};
 
 /// A place that an operation's outcome depends on.
 pub(crate) struct Read {
-    /// Escaped; `None` stands for any item or key.
+    /// `None` stands for any item or key.
     pub steps: Vec<Option<String>>,
     pub purpose: Purpose,
 }
@@ -38,7 +37,7 @@ impl Operation {
 }
 
 fn pattern(steps: &[String]) -> Vec<Option<String>> {
-    steps.iter().map(|step| ListStep::of(step).is_none().then(|| escape(step).into_owned())).collect()
+    steps.iter().map(|step| ListStep::of(step).is_none().then(|| step.clone())).collect()
 }
 
 fn selections(pointer: &Pointer) -> impl Iterator<Item = Read> {
@@ -47,7 +46,7 @@ fn selections(pointer: &Pointer) -> impl Iterator<Item = Read> {
         // A dot may be part of a key, or lead to a nested one.
         let keys = fields.flat_map(|field| field.split_once('.').map(|(outer, _)| outer).into_iter().chain([field]));
         keys.filter(|key| !key.is_empty()).map(move |key| Read {
-            steps: [pattern(&pointer.steps[..=index]), vec![Some(escape(key).into_owned())]].concat(),
+            steps: [pattern(&pointer.steps[..=index]), vec![Some(key.to_owned())]].concat(),
             purpose: Purpose::Selection,
         })
     })

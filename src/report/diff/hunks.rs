@@ -7,7 +7,8 @@ use anstyle::AnsiColor;
 use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops};
 
-use crate::report::shown::{Line, Shown, Strings};
+use crate::redact::Redacted;
+use crate::report::lines::{Line, Strings, lines_of};
 use crate::report::{Colours, printable};
 
 const CONTEXT_LINES: usize = 3;
@@ -27,8 +28,8 @@ pub fn unified(old: &str, new: &str, colours: Colours) -> String {
 }
 
 /// The hunks that turn one value into another. Each is headed by the keys above its first change.
-pub(in crate::report) fn between(old: Option<&Shown>, new: Option<&Shown>, colours: Colours) -> String {
-    let lines = |strings| [old, new].map(|value| value.map(|value| value.lines(strings)).unwrap_or_default());
+pub(crate) fn between(old: Option<Redacted<'_>>, new: Option<Redacted<'_>>, colours: Colours) -> String {
+    let lines = |strings| [old, new].map(|value| value.map(|value| lines_of(value, strings)).unwrap_or_default());
     let [old_lines, new_lines] = Some(lines(Strings::Spread))
         // Spreading hides a change of nothing but blanks.
         .filter(|[old, new]| old != new)

@@ -3,20 +3,17 @@
 mod hunks;
 
 use std::fmt::Write;
-use std::rc::Rc;
 
 use anstyle::Style;
 use krm_fn::Resource;
 
-pub(super) use self::hunks::between;
+pub(crate) use self::hunks::between;
 pub use self::hunks::unified;
-use super::shown::{Secrets, Shown};
 use super::{Colours, message, printable};
 use crate::config::Plan;
-use crate::engine::{Application, Outcome, Run};
-use crate::field_path::IDENTITY_FIELDS;
-use crate::patch::Event;
-use crate::redact::MASK;
+use crate::engine::Run;
+use crate::path::{IDENTITY_FIELDS, Path};
+use crate::redact::{MASK, SecretPlaces};
 
 /// The diff of each resource that a run changes, with Secrets masked. `sources` names each resource's file, in order.
 pub fn of_run<'a>(
@@ -25,29 +22,29 @@ pub fn of_run<'a>(
     sources: impl Iterator<Item = &'a str>,
     colours: Colours,
 ) -> impl Iterator<Item = String> {
-    let resources = run.outcomes.iter().zip(run.log_by_resource()).zip(sources);
+    let resources = run.log_by_resource().into_iter().enumerate().zip(sources);
     resources
-        .filter(|((outcome, _), _)| outcome.is_changed())
-        .map(move |((outcome, log), source)| of_resource(plan, outcome, &log, source, colours))
+        .filter(|((resource, _), _)| run.outcomes[*resource].is_changed())
+        .map(move |((resource, log), source)| of_resource(plan, run, resource, &log, source, colours))
 }
 
 /// A patch may have copied a Secret's value into a resource's identity.
-fn shown_name(resource: &Resource, secrets: &Secrets) -> String {
-    let mut shown = resource.clone();
-    let hidden = IDENTITY_FIELDS.into_iter().filter(|keys| secrets.hides(&format!("/{}", keys.join("/"))));
-    hidden.for_each(|keys| shown.root.set_path(keys, MASK));
-    shown.id().to_string()
+fn redacted_name(resource: &Resource, secrets: &SecretPlaces) -> String {
+    let mut redacted = resource.clone();
+    let hidden = IDENTITY_FIELDS.into_iter().filter(|keys| secrets.hides(&Path::of_keys(keys)));
+    hidden.for_each(|keys| redacted.root.set_path(keys, MASK));
+    redacted.id().to_string()
 }
 
-fn of_resource(plan: &Plan, outcome: &Outcome, log: &[&Application], source: &str, colours: Colours) -> String {
-    let changing = log.iter().filter(|application| application.events.iter().any(Event::is_change));
+fn of_resource(plan: &Plan, run: &Run, resource: usize, log: &[usize], source: &str, colours: Colours) -> String {
+    let changing = log.iter().map(|&index| &run.log[index]).filter(|application| !application.changes.is_empty());
     let mut patches: Vec<_> = changing.map(|application| application.patch).collect();
     patches.dedup();
     let patches: Vec<_> = patches.into_iter().map(|patch| message::title(&plan.patches[patch].origin)).collect();
 
-    let secrets = Rc::new(Secrets::of(outcome, log.iter().flat_map(|application| &application.events)));
+    let (outcome, secrets) = (&run.outcomes[resource], run.secret_places(resource, log));
     let old_id = outcome.before.id();
-    let (verb, new_name) = match outcome.after.as_ref().map(|after| shown_name(after, &secrets)) {
+    let (verb, new_name) = match outcome.after.as_ref().map(|after| redacted_name(after, &secrets)) {
         None => ("deleted", "/dev/null".to_owned()),
         Some(name) => (if name == old_id.to_string() { "changed" } else { "renamed" }, name),
     };
@@ -61,6 +58,6 @@ fn of_resource(plan: &Plan, outcome: &Outcome, log: &[&Application], source: &st
     }
 
     let [old, new] = [Some(&outcome.before), outcome.after.as_ref()]
-        .map(|state| state.map(|state| Shown::new(&state.root, "", &secrets)));
-    text + &between(old.as_ref(), new.as_ref(), colours)
+        .map(|state| state.map(|state| secrets.redact(&Path::default(), &state.root)));
+    text + &between(old, new, colours)
 }

@@ -19,7 +19,7 @@ mod run;
 mod target;
 mod value;
 
-pub(super) use self::target::differing;
+pub(crate) use self::target::differing;
 use super::Redactor;
 use crate::problem::{Fault, Problem};
 

@@ -44,7 +44,7 @@ pub(super) fn of(fault: &TargetFault) -> Words {
     }
 }
 
-pub(in crate::report) fn differing(differences: &[Difference]) -> String {
+pub(crate) fn differing(differences: &[Difference]) -> String {
     let part = |Difference { field, wanted, found }: &Difference| match (*field, found) {
         ("at", _) => "it has no pod template".to_owned(),
         (_, Some(found)) if found == krm_fn::Resource::NO_NAMESPACE => {

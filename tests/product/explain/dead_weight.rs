@@ -3,7 +3,7 @@
 use krm_fn::ResourceList;
 use krm_patch::config::Plan;
 use krm_patch::engine;
-use krm_patch::report::explain::{Explanation, Focus};
+use krm_patch::explain::{Explanation, Focus, WatchedRun};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
@@ -180,8 +180,9 @@ proptest! {
             operations.push(candidate);
             operations.truncate(operations.len() - usize::from(result(&operations).is_none()));
         }
-        let (_, explanation) = Explanation::of(&plan(&operations), list.items.clone(), list.host(), &Focus::default());
-        let explanation: Value = serde_json::from_str(&explanation.to_json()).unwrap();
+        let whole_plan = plan(&operations);
+        let watched = WatchedRun::new(&whole_plan, list.items.clone(), list.host(), Focus::default());
+        let explanation = serde_json::to_value(Explanation::new(&whole_plan, &watched)).unwrap();
         for weight in items(&explanation["deadWeight"]).filter(|weight| weight["reason"] == "undone") {
             let mut varied = operations.clone();
             let operation = &mut varied[weight["patch"]["number"].as_u64().unwrap() as usize - 1];

@@ -3,10 +3,10 @@
 use foldhash::{HashMap, HashSet};
 use krm_fn::Resource;
 
-use super::model::{Id, NearMiss};
-use super::resource::ResourceQuery;
+use super::model::{NearMiss, ResourceRef};
+use super::query::ResourceQuery;
 use crate::config::{Patch, Plan, Selection};
-use crate::engine::Selected;
+use crate::engine::{Run, Selected};
 use crate::nearest::{distance, near_miss};
 use crate::problem::Difference;
 use crate::target::{Header, Role, Subject, Target};
@@ -16,7 +16,7 @@ const SHARED_COMPARISONS: usize = 30_000;
 /// How many each has at least, for each source of candidates.
 const OWN_COMPARISONS: usize = 8;
 /// How many near misses are kept for each target or header.
-const MOST_KEPT: usize = 3;
+const MAX_KEPT: usize = 3;
 
 /// The remoteness from which on a resource is shown only for want of a nearer one.
 const REMOTE: usize = 5;
@@ -74,11 +74,11 @@ impl<'a> Wanted<'a> {
     /// How far off a difference is. `None` if it is no surprise that the resource was left alone.
     fn remoteness(self, difference: &Difference) -> Option<usize> {
         let (wanted, found) = (difference.wanted.as_str(), difference.found.as_deref().unwrap_or_default());
-        let is_slip = || near_miss(wanted, [found]).is_some();
+        let is_typo = || near_miss(wanted, [found]).is_some();
         let is_narrowed = self.kind().is_some() || self.name().is_some();
         match difference.field {
             EXCLUDE => Some(0),
-            "kind" | "name" | "namespace" if is_slip() => Some(1),
+            "kind" | "name" | "namespace" if is_typo() => Some(1),
             "kind" => self.name().map(|_| 4),
             // A prefix or a suffix is what an overlay adds to a name.
             "name" => (!found.is_empty() && (found.contains(wanted) || wanted.contains(found))).then_some(3),
@@ -92,10 +92,10 @@ pub(super) struct NearMisses<'a> {
     by_kind: HashMap<String, Vec<usize>>,
     /// The only resources that are asked about, if any are.
     in_focus: Option<Vec<usize>>,
-    allowance: usize,
+    comparisons_each: usize,
     /// What a selection that matches nothing may spend beyond that.
-    spare: usize,
-    pub by_patch: Vec<Vec<NearMiss>>,
+    spare_comparisons: usize,
+    by_patch: Vec<Vec<NearMiss>>,
 }
 
 impl<'a> NearMisses<'a> {
@@ -113,8 +113,8 @@ impl<'a> NearMisses<'a> {
             plan,
             by_kind,
             in_focus: in_focus.filter(|fitting: &Vec<_>| !fitting.is_empty()),
-            allowance: OWN_COMPARISONS.max(SHARED_COMPARISONS / selections.sum::<usize>().max(1)),
-            spare: SHARED_COMPARISONS,
+            comparisons_each: OWN_COMPARISONS.max(SHARED_COMPARISONS / selections.sum::<usize>().max(1)),
+            spare_comparisons: SHARED_COMPARISONS,
             by_patch: plan.patches.iter().map(|_| Vec::new()).collect(),
         }
     }
@@ -129,26 +129,39 @@ impl<'a> NearMisses<'a> {
         }
     }
 
+    /// For each patch, each resource once, and none that another of its targets or documents matched.
+    pub fn finish(mut self, run: &Run) -> Vec<Vec<NearMiss>> {
+        for applications in run.log.chunk_by(|a, b| a.patch == b.patch) {
+            let matched: HashSet<_> = applications.iter().map(|application| application.resource).collect();
+            self.by_patch[applications[0].patch].retain(|miss| !matched.contains(&miss.index));
+        }
+        for misses in &mut self.by_patch {
+            let mut seen = HashSet::default();
+            misses.retain(|miss| seen.insert(miss.index));
+        }
+        self.by_patch
+    }
+
     fn search(&mut self, wanted: Wanted<'_>, selected: Selected<'_>) {
         let (patch, subjects) = (&self.plan.patches[selected.patch], selected.subjects);
-        let is_in_vain = selected.matches.is_empty();
-        let extra = if is_in_vain { subjects.len().min(self.spare) } else { 0 };
-        self.spare -= extra;
+        let matches_nothing = selected.matches.is_empty();
+        let extra = if matches_nothing { subjects.len().min(self.spare_comparisons) } else { 0 };
+        self.spare_comparisons -= extra;
 
         let mut misses = Vec::new();
-        for index in self.candidates(wanted, selected, self.allowance + extra) {
+        for index in self.candidates(wanted, selected, self.comparisons_each + extra) {
             let Some(difference) = wanted.only_difference(patch, &subjects[index]) else { continue };
             // Where nothing matched, even a remote resource is a clue.
             let clue = || REMOTE + distance(&difference.wanted, difference.found.as_deref().unwrap_or_default());
-            let remoteness = wanted.remoteness(&difference).or_else(|| is_in_vain.then(clue));
+            let remoteness = wanted.remoteness(&difference).or_else(|| matches_nothing.then(clue));
             misses.extend(remoteness.map(|remoteness| (remoteness, index, difference)));
         }
         misses.sort_by_key(|&(remoteness, index, _)| (remoteness, index));
         let has_near = misses.first().is_some_and(|&(remoteness, ..)| remoteness < REMOTE);
-        let kept = misses.into_iter().filter(|&(remoteness, ..)| remoteness < REMOTE || !has_near).take(MOST_KEPT);
+        let kept = misses.into_iter().filter(|&(remoteness, ..)| remoteness < REMOTE || !has_near).take(MAX_KEPT);
         self.by_patch[selected.patch].extend(kept.map(|(_, index, difference)| NearMiss {
             index,
-            resource: Id::from(&subjects[index].resource),
+            resource: ResourceRef::from(&subjects[index].resource),
             difference,
         }));
     }

@@ -1,11 +1,59 @@
-//! Which resources `--resource` names.
+//! What `--resource` and `--field` name.
 
 use std::str::FromStr;
 
 use krm_fn::Resource;
+use krm_fn::yaml::MAX_DEPTH;
 
 use crate::engine::Outcome;
 use crate::nearest::distance;
+use crate::path::{ListStep, Path, Pointer, PointerError, Step, Syntax};
+use crate::report::printable;
+
+/// What an explanation is narrowed to.
+#[derive(Clone, Debug, Default)]
+pub struct Focus {
+    /// Only these resources.
+    pub resource: Option<ResourceQuery>,
+    /// Only this field.
+    pub field: Option<FieldQuery>,
+}
+
+impl Focus {
+    pub(super) fn includes(&self, outcome: &Outcome) -> bool {
+        self.resource.as_ref().is_none_or(|query| query.fits_either(outcome))
+    }
+}
+
+/// A pointer, as in a JSON patch.
+#[derive(Clone, Debug)]
+pub struct FieldQuery(pub(super) Pointer);
+
+impl FromStr for FieldQuery {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Pointer::parse(text, Syntax::WithSelectors).map(Self).map_err(|error| match error {
+            PointerError::NoLeadingSlash { corrected } | PointerError::BadEscape { corrected } => {
+                format!("this is no JSON pointer; write `{}`", printable(&corrected))
+            }
+            _ => format!("a pointer has at most {MAX_DEPTH} steps"),
+        })
+    }
+}
+
+impl FieldQuery {
+    /// Whether a path is at the field or inside it, in some item of each list on the way.
+    pub(super) fn may_contain(&self, path: &Path) -> bool {
+        let mut steps = path.steps().filter(|step| !matches!(step, Step::Document(_)));
+        self.0.steps.iter().all(|wanted| match steps.next() {
+            Some(Step::Key(key)) => wanted == key || wanted == "*",
+            Some(Step::Item { label: Some(label), .. }) if wanted.starts_with('[') => wanted == label,
+            Some(_) => ListStep::of(wanted).is_some(),
+            None => false,
+        })
+    }
+}
 
 /// `KIND/NAME`, `KIND/NAMESPACE/NAME`, a kind or a name. A blank may follow the kind, as in messages.
 #[derive(Clone, Debug)]
@@ -37,12 +85,12 @@ impl ResourceQuery {
     }
 
     /// A renamed resource answers to both names.
-    pub(super) fn fits_either(&self, outcome: &Outcome) -> bool {
+    fn fits_either(&self, outcome: &Outcome) -> bool {
         self.fits(&outcome.before) || outcome.after.as_ref().is_some_and(|after| self.fits(after))
     }
 
     /// What to say if this names none of the resources.
-    pub fn fault_among(&self, outcomes: &[Outcome]) -> Option<String> {
+    pub(super) fn fault_among(&self, outcomes: &[Outcome]) -> Option<String> {
         if outcomes.iter().any(|outcome| self.fits_either(outcome)) {
             return None;
         }

@@ -6,14 +6,13 @@ use krm_fn::yaml::NodeRef;
 
 use super::model::PatchRef;
 use crate::config::Patch;
-use crate::patch::Event;
 use crate::problem::Origin;
-use crate::report::message::location;
+use crate::report::location;
 
 /// A text, by its address, and a byte in it.
 pub(super) type Position = (usize, usize);
 
-/// The bytes of a value with its key, so that a `null` that is not spelt has some too.
+/// The bytes of a value with its key, so that a `null` that is left blank has some too.
 pub(super) fn range_of(node: NodeRef<'_>) -> Option<Range<Position>> {
     let span = node.span()?;
     let start = node.key().and_then(NodeRef::span).unwrap_or(span).range().start;
@@ -31,13 +30,13 @@ pub(super) fn entry_of(origin: &Origin) -> PatchRef {
 }
 
 /// Finds the lines of one patch, however many documents it has.
-pub(super) struct LinesOf<'p> {
+pub(super) struct PatchLines<'p> {
     pub entry: PatchRef,
     /// In the order of their ranges.
     documents: Vec<(Range<Position>, &'p Origin)>,
 }
 
-impl<'p> LinesOf<'p> {
+impl<'p> PatchLines<'p> {
     pub fn new(patch: &'p Patch) -> Self {
         let origins = patch.documents.iter().map(|document| &*document.origin);
         let mut documents: Vec<_> =
@@ -46,9 +45,8 @@ impl<'p> LinesOf<'p> {
         Self { entry: entry_of(&patch.origin), documents }
     }
 
-    /// The line that caused an event.
-    pub fn cause_of(&self, event: &Event) -> PatchRef {
-        let cause = event.cause.view();
+    /// The line of a part of the patch.
+    pub fn line_of(&self, cause: NodeRef<'_>) -> PatchRef {
         let holder = range_of(cause).and_then(|part| {
             let next = self.documents.partition_point(|(range, _)| range.end < part.end);
             self.documents.get(next).filter(|(range, _)| range.start <= part.start)

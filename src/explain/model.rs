@@ -1,4 +1,4 @@
-//! An explanation as data. Its JSON is this, field for field, and nothing in it can show a Secret's value.
+//! The parts of an explanation. Its JSON is these, field for field, and nothing in them can show a Secret's value.
 
 use std::fmt;
 use std::rc::Rc;
@@ -7,24 +7,13 @@ use std::sync::Arc;
 use krm_fn::{Resource, ResourceId};
 use serde::{Serialize, Serializer};
 
+use super::reports::Matches;
+use crate::edit::ChangeKind;
 use crate::patch::{ListBasis, Verdict};
 use crate::problem::{Difference, Problem};
-use crate::report::shown::Shown;
+use crate::redact::Redacted;
 use crate::report::{Colours, message};
 use crate::schema::KeySource;
-
-/// What a run did, and why.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Explanation {
-    pub(super) failed: bool,
-    pub(super) patches: Vec<PatchReport>,
-    /// Only with a field in focus.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) fields: Option<Vec<FieldReport>>,
-    pub(super) dead_weight: Vec<DeadWeight>,
-    pub(super) problems: Vec<ProblemReport>,
-}
 
 /// A patch, or a line of one.
 #[derive(Clone, PartialEq, Eq, Serialize)]
@@ -36,16 +25,16 @@ pub(super) struct PatchRef {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct PatchReport {
+pub(super) struct PatchReport<'e> {
     #[serde(flatten)]
     pub patch: PatchRef,
     pub status: Status,
     /// Its targets, or the headers of its documents.
-    pub selects: Box<[String]>,
+    pub selects: Vec<String>,
     /// Also those out of focus.
     pub match_count: usize,
-    pub matches: Box<[Match]>,
-    pub near_misses: Box<[NearMiss]>,
+    pub matches: Matches<'e>,
+    pub near_misses: Vec<&'e NearMiss>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -58,12 +47,12 @@ pub(super) enum Status {
 }
 
 #[derive(Serialize)]
-pub(super) struct Match {
-    pub resource: Id,
+pub(super) struct Match<'e> {
+    pub resource: ResourceRef,
     #[serde(with = "VerdictName")]
     pub verdict: Verdict,
-    pub changes: Box<[Change]>,
-    pub lists: Box<[ListReport]>,
+    pub changes: Vec<ChangeReport<'e>>,
+    pub lists: Vec<ListReport>,
 }
 
 #[derive(Serialize)]
@@ -76,13 +65,13 @@ enum VerdictName {
 }
 
 #[derive(Serialize)]
-pub(super) struct Change {
+pub(super) struct ChangeReport<'e> {
     pub path: String,
     pub action: Action,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub old: Option<Shown>,
+    pub old: Option<Redacted<'e>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub new: Option<Shown>,
+    pub new: Option<Redacted<'e>>,
     pub location: Rc<str>,
     /// The parent of the field in focus that the patch wrote.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -100,16 +89,27 @@ pub(super) enum Action {
     Reordered,
 }
 
+impl From<&ChangeKind> for Action {
+    fn from(kind: &ChangeKind) -> Self {
+        match kind {
+            ChangeKind::Insert { .. } => Self::Added,
+            ChangeKind::Replace { .. } => Self::Changed,
+            ChangeKind::Remove { .. } => Self::Removed,
+            ChangeKind::Move { .. } => Self::Reordered,
+        }
+    }
+}
+
 /// What a later patch did to a change.
 #[derive(Clone, Serialize)]
 pub(super) struct Later {
-    pub fate: ResourceState,
+    pub fate: Fate,
     pub by: PatchRef,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) enum ResourceState {
+pub(super) enum Fate {
     Overwritten,
     Removed,
     /// With its resource.
@@ -122,7 +122,7 @@ pub(super) struct ListReport {
     pub path: String,
     pub rule: Rule,
     pub keys: Vec<String>,
-    /// On whose word.
+    /// Where the rule came from.
     pub source: Source,
     pub location: Rc<str>,
 }
@@ -177,10 +177,10 @@ impl ListReport {
 
 #[derive(Serialize)]
 pub(super) struct NearMiss {
-    /// Its place among the outcomes.
+    /// Its index among the outcomes.
     #[serde(skip)]
     pub index: usize,
-    pub resource: Id,
+    pub resource: ResourceRef,
     #[serde(with = "DifferenceFields")]
     pub difference: Difference,
 }
@@ -201,12 +201,12 @@ fn found_value<S: Serializer>(found: &Option<String>, serializer: S) -> Result<S
 /// The answer to "who set this?" for one resource.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct FieldReport {
-    pub resource: Id,
+pub(super) struct FieldReport<'e> {
+    pub resource: ResourceRef,
     pub path: String,
     /// Absent if the field is not there in the end.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub value: Option<Shown>,
+    pub value: Option<Redacted<'e>>,
     /// `None` if it is as in the input.
     pub set_by: Option<PatchRef>,
 }
@@ -231,42 +231,42 @@ pub(super) enum Reason {
 
 #[derive(Serialize)]
 pub(super) struct UndoneChange {
-    pub resource: Id,
+    pub resource: ResourceRef,
     pub path: String,
     #[serde(flatten)]
     pub later: Later,
 }
 
-/// Worded only for JSON: beside the text, messages go to stderr.
-pub(super) struct ProblemReport(pub Problem);
+/// Only for JSON: beside the text, messages go to stderr.
+#[derive(Serialize)]
+pub(super) struct ProblemReport {
+    severity: String,
+    code: &'static str,
+    message: String,
+}
 
-impl Serialize for ProblemReport {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(problem) = self;
-        serializer.collect_map([
-            ("severity", problem.severity.to_string()),
-            ("code", problem.fault.code().to_owned()),
-            ("message", message(problem, Colours::Off)),
-        ])
+impl From<&Problem> for ProblemReport {
+    fn from(problem: &Problem) -> Self {
+        Self { severity: problem.severity.to_string(), code: problem.code(), message: message(problem, Colours::Off) }
     }
 }
 
 /// A resource of which only the identity is shown. It shares the input's memory, as a [`ResourceId`] would not.
-pub(super) struct Id(Resource);
+pub(super) struct ResourceRef(Resource);
 
-impl From<&Resource> for Id {
+impl From<&Resource> for ResourceRef {
     fn from(resource: &Resource) -> Self {
         Self(resource.clone())
     }
 }
 
-impl fmt::Display for Id {
+impl fmt::Display for ResourceRef {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.id().fmt(f)
     }
 }
 
-impl Serialize for Id {
+impl Serialize for ResourceRef {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         IdFields::serialize(&self.0.id(), serializer)
     }

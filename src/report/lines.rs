@@ -2,14 +2,13 @@
 
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-use super::veiled::{Look, Shown, Veiled};
-use crate::redact::MASK;
+use crate::redact::{MASK, Redacted, View};
 
 const INDENT: usize = 2;
 
 /// One line, without its line end.
 #[derive(PartialEq, Eq, Hash)]
-pub(in crate::report) struct Line {
+pub(crate) struct Line {
     pub text: String,
     /// What the text stands for without showing it. Lines are compared by this too, so no hash need be shown.
     pub hidden: Option<Node>,
@@ -17,17 +16,15 @@ pub(in crate::report) struct Line {
 
 /// What becomes of a string that holds a document on one line.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::report) enum Strings {
+pub(crate) enum Strings {
     Spread,
     AsTheyAre,
 }
 
-impl Shown {
-    pub fn lines(&self, strings: Strings) -> Vec<Line> {
-        let mut printer = Printer { lines: Vec::new(), strings };
-        printer.entries_or_value(String::new(), 0, self.veiled());
-        printer.lines
-    }
+pub(crate) fn lines_of(value: Redacted<'_>, strings: Strings) -> Vec<Line> {
+    let mut printer = Printer { lines: Vec::new(), strings };
+    printer.entries_or_value(String::new(), 0, value);
+    printer.lines
 }
 
 struct Printer {
@@ -40,81 +37,80 @@ impl Printer {
         self.lines.push(Line { text, hidden: None });
     }
 
-    /// Prints a value that starts on the line of `lead`, which is `indent` wide.
-    fn entries_or_value(&mut self, lead: String, indent: usize, value: Veiled<'_>) {
-        let mut lead = Some(lead);
-        let mut next_lead = || lead.take().unwrap_or_else(|| " ".repeat(indent));
-        match value.look() {
-            Look::Map if !value.node.is_empty() => {
-                value.fields().for_each(|(key, child)| self.field(next_lead() + &spelt(key) + ":", indent, child));
+    /// Prints a value that starts on the line of `prefix`, which is `indent` wide.
+    fn entries_or_value(&mut self, prefix: String, indent: usize, value: Redacted<'_>) {
+        let mut prefix = Some(prefix);
+        let mut next_prefix = || prefix.take().unwrap_or_else(|| " ".repeat(indent));
+        match value.view() {
+            View::Map if value.has_entries() => {
+                value.fields().for_each(|(key, child)| self.field(next_prefix() + &inline(key) + ":", indent, child));
             }
-            Look::List if !value.node.is_empty() => {
-                value.items().for_each(|item| self.entries_or_value(next_lead() + "- ", indent + INDENT, item));
+            View::List if value.has_entries() => {
+                value.items().for_each(|item| self.entries_or_value(next_prefix() + "- ", indent + INDENT, item));
             }
-            look => self.value(next_lead(), indent.max(INDENT), value, look),
+            view => self.value(next_prefix(), indent.max(INDENT), value, view),
         }
     }
 
-    fn field(&mut self, lead: String, indent: usize, value: Veiled<'_>) {
-        match value.look() {
-            look @ (Look::Map | Look::List) if !value.node.is_empty() => {
-                let indent = if matches!(look, Look::Map) { indent + INDENT } else { indent };
-                self.push(lead);
+    fn field(&mut self, prefix: String, indent: usize, value: Redacted<'_>) {
+        match value.view() {
+            view @ (View::Map | View::List) if value.has_entries() => {
+                let indent = if matches!(view, View::Map) { indent + INDENT } else { indent };
+                self.push(prefix);
                 self.entries_or_value(" ".repeat(indent), indent, value);
             }
-            look => self.value(lead + " ", indent + INDENT, value, look),
+            view => self.value(prefix + " ", indent + INDENT, value, view),
         }
     }
 
     /// Prints a value that has no entries. Its further lines are indented by `indent`.
-    fn value(&mut self, lead: String, indent: usize, value: Veiled<'_>, look: Look) {
-        let hidden = || Some(value.node.to_node());
-        match look {
-            Look::Hidden => self.lines.push(Line { text: lead + MASK, hidden: hidden() }),
-            Look::Map => self.push(lead + "{}"),
-            Look::List => self.push(lead + "[]"),
-            Look::Scalar => self.scalar(lead, indent, value.node),
-            Look::Documents(stream) => {
+    fn value(&mut self, prefix: String, indent: usize, value: Redacted<'_>, view: View<'_>) {
+        match view {
+            View::Hidden(node) => self.lines.push(Line { text: prefix + MASK, hidden: Some(node) }),
+            View::Map => self.push(prefix + "{}"),
+            View::List => self.push(prefix + "[]"),
+            View::Scalar(node) => self.scalar(prefix, indent, node),
+            View::Documents(node, roots) => {
                 self.lines
-                    .push(Line { text: lead + "| # holds a Secret, so only its data is shown", hidden: hidden() });
-                for (index, document) in value.documents(&stream).enumerate() {
+                    .push(Line { text: prefix + "| # holds a Secret, so only its data is shown", hidden: Some(node) });
+                for (index, root) in roots.iter().enumerate() {
                     if index > 0 {
                         self.push(" ".repeat(indent) + "---");
                     }
-                    self.entries_or_value(" ".repeat(indent), indent, document);
+                    self.entries_or_value(" ".repeat(indent), indent, value.document(root));
                 }
             }
         }
     }
 
-    fn scalar(&mut self, lead: String, indent: usize, node: NodeRef<'_>) {
+    fn scalar(&mut self, prefix: String, indent: usize, node: NodeRef<'_>) {
         let text = node.text();
         match node.kind() {
-            Kind::Null => return self.push(lead + "null"),
+            Kind::Null => return self.push(prefix + "null"),
             Kind::String => {}
-            _ => return self.push(lead + text),
+            _ => return self.push(prefix + text),
         }
         let (body, header) = text.strip_suffix('\n').map_or((text, "|-"), |body| (body, "|"));
         let margin = " ".repeat(indent);
         if body.contains('\n') {
-            self.push(lead + header);
+            self.push(prefix + header);
             body.split('\n')
                 .for_each(|line| self.push(if line.is_empty() { String::new() } else { margin.clone() + line }));
         } else if self.strings == Strings::Spread && is_flow_document(node) {
-            self.push(lead + header + " # on one line");
+            self.push(prefix + header + " # on one line");
             spread(body).for_each(|(depth, piece)| self.push([&margin, &" ".repeat(depth * INDENT), piece].concat()));
         } else {
-            self.push(lead + &spelt(text));
+            self.push(prefix + &inline(text));
         }
     }
 }
 
 /// A string on one line, in quotes if it needs them.
-fn spelt(text: &str) -> String {
+fn inline(text: &str) -> String {
     let node = Node::from(text);
-    let mut spelt = if text.contains('\n') { node.view().to_json() } else { node.view().to_yaml() };
-    spelt.truncate(spelt.trim_end_matches('\n').len());
-    spelt
+    let mut inline = if text.contains('\n') { node.view().to_json() } else { node.view().to_yaml() };
+    inline.truncate(inline.trim_end_matches('\n').len());
+    inline
 }
 
 /// Whether a string is JSON, or YAML that looks like it, and no template.

@@ -1,22 +1,25 @@
 //! An explanation as text for a person.
 
-use std::fmt::{self, Write};
+use std::fmt;
+use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use super::Explanation;
 use super::model::{
-    Action, Change, DeadWeight, Explanation, FieldReport, Later, ListReport, Match, NearMiss, PatchRef, PatchReport,
-    Reason, ResourceState, Rule, Source, Status,
+    Action, ChangeReport, DeadWeight, Fate, FieldReport, Later, ListReport, Match, NearMiss, PatchRef, PatchReport,
+    Reason, Rule, Source, Status,
 };
-use super::near::EXCLUDE;
+use super::near_misses::EXCLUDE;
 use crate::patch::Verdict;
-use crate::problem::TruncatedList;
-use crate::report::shown::{Shown, Strings};
-use crate::report::{Colours, diff, printable, quote, words};
+use crate::problem::{TruncatedList, quote};
+use crate::redact::Redacted;
+use crate::report::lines::{self, Strings};
+use crate::report::{Colours, diff, differing, printable};
 
 /// A longer value is cut short. `diff` and the JSON have all of it.
-const MOST_LINES: usize = 40;
-const MOST_NAMED: usize = 3;
+const MAX_LINES: usize = 40;
+const MAX_NAMED: usize = 3;
 
 const PLAIN: Style = Style::new();
 const BOLD: Style = Style::new().bold();
@@ -24,64 +27,70 @@ const FAINT: Style = Style::new().dimmed();
 const NOTICE: Style = AnsiColor::Yellow.on_default();
 const ERROR: Style = AnsiColor::Red.on_default();
 
-impl Explanation {
-    /// The explanation in lines.
-    pub fn to_text(&self, colours: Colours) -> String {
-        let mut page = Page { text: String::new(), colours };
-        self.patches.iter().for_each(|patch| page.patch(patch));
-        match self.fields.as_deref() {
-            Some([]) => page.heading(PLAIN, "No resource has this field, and no patch writes it."),
-            Some(fields) => {
-                page.heading(BOLD, "In the result:");
-                fields.iter().for_each(|field| page.field(field));
-            }
-            None if self.patches.is_empty() && !self.failed => page.heading(PLAIN, "No patch applies."),
+impl Explanation<'_> {
+    /// Writes the explanation for a person.
+    pub fn write_text(&self, out: &mut dyn Write, colours: Colours) -> io::Result<()> {
+        let mut page = Page { out, outcome: Ok(()), colours, is_empty: true };
+        let has_patches = self.patches().map(|patch| page.patch(&patch)).count() > 0;
+        let (mut fields, mut dead_weight) = (self.fields().peekable(), self.dead_weight().peekable());
+        let (asks_for_field, has_failed) = (self.focus.field.is_some(), self.run.has_failed());
+        match fields.peek() {
+            Some(_) => page.heading(BOLD, "In the result:"),
+            None if asks_for_field => page.heading(PLAIN, "No resource has this field, and no patch writes it."),
             None => {}
         }
-        if self.has_dead_weight() {
-            page.heading(NOTICE.bold(), "Dead weight:");
-            self.dead_weight.iter().for_each(|weight| page.dead_weight(weight));
+        fields.for_each(|field| page.field(&field));
+        match dead_weight.peek() {
+            Some(_) => page.heading(NOTICE.bold(), "Dead weight:"),
+            None if asks_for_field || has_failed => {}
+            None => page.heading(PLAIN, if has_patches { "No dead weight." } else { "No patch applies." }),
         }
-        if self.failed {
+        dead_weight.for_each(|weight| page.dead_weight(&weight));
+        if has_failed {
             page.heading(ERROR.bold(), "The run fails, so nothing would be written.");
-        } else if !self.has_dead_weight() && self.fields.is_none() && !self.patches.is_empty() {
-            page.heading(PLAIN, "No dead weight.");
         }
-        page.text
+        page.outcome
     }
 }
 
-struct Page {
-    text: String,
+struct Page<'w> {
+    out: &'w mut dyn Write,
+    /// After an error, nothing more is written.
+    outcome: io::Result<()>,
     colours: Colours,
+    is_empty: bool,
 }
 
-impl Page {
-    /// All text goes through here, or through the diff printer, and so is made safe for a terminal.
+impl Page<'_> {
+    /// Writes a line that is safe for a terminal.
+    fn write(&mut self, depth: usize, line: &str) {
+        self.is_empty = false;
+        if self.outcome.is_ok() {
+            self.outcome = writeln!(self.out, "{:indent$}{line}", "", indent = 2 * depth);
+        }
+    }
+
     fn line(&mut self, depth: usize, parts: &[(Style, &str)]) {
-        self.text.push_str(&"  ".repeat(depth));
-        parts.iter().for_each(|(style, part)| self.text.push_str(&self.colours.paint(*style, &printable(part))));
-        self.text.push('\n');
+        let line: String = parts.iter().map(|(style, part)| self.colours.paint(*style, &printable(part))).collect();
+        self.write(depth, &line);
     }
 
     fn heading(&mut self, style: Style, text: &str) {
-        if !self.text.is_empty() {
-            self.text.push('\n');
+        if !self.is_empty {
+            self.write(0, "");
         }
         self.line(0, &[(style, text)]);
     }
 
-    /// Adds lines that are safe already.
+    /// Writes lines that are safe for a terminal.
     fn block(&mut self, depth: usize, lines: &[impl AsRef<str>]) {
-        for line in lines.iter().take(MOST_LINES) {
-            _ = writeln!(self.text, "{}{}", "  ".repeat(depth), line.as_ref());
-        }
-        if lines.len() > MOST_LINES {
-            self.line(depth, &[(FAINT, &format!("and {} more lines", lines.len() - MOST_LINES))]);
+        lines.iter().take(MAX_LINES).for_each(|line| self.write(depth, line.as_ref()));
+        if lines.len() > MAX_LINES {
+            self.line(depth, &[(FAINT, &format!("and {} more lines", lines.len() - MAX_LINES))]);
         }
     }
 
-    fn patch(&mut self, report: &PatchReport) {
+    fn patch(&mut self, report: &PatchReport<'_>) {
         let selects = report.selects.iter().map(|selects| if selects == "{}" { "every resource" } else { selects });
         let selects = Some(some_of(selects.map(str::to_owned))).filter(|_| !report.selects.is_empty());
         self.heading(
@@ -96,11 +105,11 @@ impl Page {
         if report.match_count == 0 && report.status != Status::Failed {
             self.line(1, &[(NOTICE, "matches nothing")]);
         }
-        report.matches.iter().for_each(|matched| self.matched(matched));
+        report.matches.iter().for_each(|matched| self.matched(&matched));
         report.near_misses.iter().for_each(|miss| self.near_miss(miss));
     }
 
-    fn matched(&mut self, matched: &Match) {
+    fn matched(&mut self, matched: &Match<'_>) {
         let outcome = match matched.verdict {
             Verdict::Applied if matched.changes.is_empty() => ": no change",
             Verdict::Applied => "",
@@ -117,9 +126,9 @@ impl Page {
         let why = match (difference.field, &difference.found) {
             (EXCLUDE, _) => format!("it is excluded by {}", difference.wanted),
             (_, Some(_)) => {
-                format!("{}, not `{}`", words::differing(std::slice::from_ref(difference)), difference.wanted)
+                format!("{}, not `{}`", differing(std::slice::from_ref(difference)), difference.wanted)
             }
-            (_, None) => words::differing(std::slice::from_ref(difference)),
+            (_, None) => differing(std::slice::from_ref(difference)),
         };
         self.line(1, &[(FAINT, &format!("misses {}: {why}", resource))]);
     }
@@ -146,16 +155,16 @@ impl Page {
         self.line(2, &[(AnsiColor::Cyan.on_default(), "list"), (PLAIN, &format!(" {}: {rule}, {source}", list.path))]);
     }
 
-    fn change(&mut self, change: &Change) {
+    fn change(&mut self, change: &ChangeReport<'_>) {
         let (colour, verb) = match change.action {
             Action::Added => (AnsiColor::Green, "adds"),
             Action::Changed => (AnsiColor::Yellow, "changes"),
             Action::Removed => (AnsiColor::Red, "removes"),
             Action::Reordered => (AnsiColor::Yellow, "reorders"),
         };
-        let values: Vec<_> = change.old.iter().chain(&change.new).map(lines_of).collect();
+        let values: Vec<_> = change.old.into_iter().chain(change.new).map(lines_of).collect();
         let is_short = values.iter().all(|lines| lines.len() == 1)
-            && !change.old.iter().chain(&change.new).any(Shown::has_entries);
+            && !change.old.into_iter().chain(change.new).any(Redacted::has_entries);
         let inline =
             if is_short && !values.is_empty() { format!(": {}", values.concat().join(" -> ")) } else { String::new() };
         let through =
@@ -165,19 +174,16 @@ impl Page {
         match values.as_slice() {
             _ if is_short => {}
             [only] => self.block(3, only),
-            _ => self.block(
-                3,
-                &diff::between(change.old.as_ref(), change.new.as_ref(), self.colours).lines().collect::<Vec<_>>(),
-            ),
+            _ => self.block(3, &diff::between(change.old, change.new, self.colours).lines().collect::<Vec<_>>()),
         }
         if let Some(later) = &change.later {
             self.line(3, &[(NOTICE, &format!("later {later}"))]);
         }
     }
 
-    fn field(&mut self, field: &FieldReport) {
-        let lines = field.value.as_ref().map(lines_of);
-        let is_short = !field.value.as_ref().is_some_and(Shown::has_entries);
+    fn field(&mut self, field: &FieldReport<'_>) {
+        let lines = field.value.map(lines_of);
+        let is_short = !field.value.is_some_and(Redacted::has_entries);
         let (value, verb) = match lines.as_deref() {
             Some([line]) if is_short => (format!(" is {line},"), "set"),
             Some(_) => (" is".to_owned(), "last changed"),
@@ -205,8 +211,8 @@ impl Page {
 }
 
 /// The lines of a value, safe for a terminal.
-fn lines_of(value: &Shown) -> Vec<String> {
-    value.lines(Strings::Spread).iter().map(|line| printable(&line.text).into_owned()).collect()
+fn lines_of(value: Redacted<'_>) -> Vec<String> {
+    lines::lines_of(value, Strings::Spread).iter().map(|line| printable(&line.text).into_owned()).collect()
 }
 
 fn name_of(path: &str) -> &str {
@@ -214,7 +220,7 @@ fn name_of(path: &str) -> &str {
 }
 
 fn some_of(texts: impl ExactSizeIterator<Item = String>) -> String {
-    quote::list(&TruncatedList { count: texts.len(), first: texts.take(MOST_NAMED).collect() }, str::to_owned)
+    quote::list(&TruncatedList { count: texts.len(), first: texts.take(MAX_NAMED).collect() }, str::to_owned)
 }
 
 impl fmt::Display for PatchRef {
@@ -226,10 +232,10 @@ impl fmt::Display for PatchRef {
 impl fmt::Display for Later {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let fate = match self.fate {
-            ResourceState::Overwritten => "overwritten",
-            ResourceState::Removed => "removed",
-            ResourceState::Deleted => "deleted with its resource",
-            ResourceState::PartlyOverwritten => "changed in part",
+            Fate::Overwritten => "overwritten",
+            Fate::Removed => "removed",
+            Fate::Deleted => "deleted with its resource",
+            Fate::PartlyOverwritten => "changed in part",
         };
         write!(f, "{fate} by {}", self.by)
     }

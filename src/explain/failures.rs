@@ -4,26 +4,26 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::lines_of::entry_of;
+use super::locations::entry_of;
 use super::model::{PatchRef, PatchReport, Status};
 use crate::config::{Patch, Plan};
 use crate::engine::Run;
 use crate::problem::PatchName;
 
 pub(super) struct Failures<'r> {
-    /// The place in the plan from which on the run cannot be trusted.
+    /// The index in the plan from which on the run cannot be trusted.
     pub first: usize,
     /// By config and number.
     failed: HashSet<(&'r str, usize)>,
-    /// Patches that the plan left out, by the place that they would have had and their number.
+    /// Patches that the plan left out, by the index that they would have had and their number.
     rejected: BTreeMap<(usize, &'r str, usize), PatchRef>,
 }
 
 impl<'r> Failures<'r> {
     pub fn of(plan: &'r Plan, run: &'r Run) -> Self {
         let mut numbers: HashMap<&str, BTreeMap<usize, usize>> = HashMap::default();
-        for (place, Patch { name: PatchName { number, config }, .. }) in plan.patches.iter().enumerate() {
-            numbers.entry(config).or_default().entry(*number).or_insert(place);
+        for (index, Patch { name: PatchName { number, config }, .. }) in plan.patches.iter().enumerate() {
+            numbers.entry(config).or_default().entry(*number).or_insert(index);
         }
         let mut failures = Self { first: plan.patches.len(), failed: HashSet::default(), rejected: BTreeMap::new() };
         for problem in run.problems.iter().filter(|problem| problem.is_error()) {
@@ -35,36 +35,36 @@ impl<'r> Failures<'r> {
             };
             let siblings = numbers.get(&*origin.config);
             let earlier =
-                siblings.and_then(|siblings| siblings.range(..number).next_back()).map(|(_, place)| place + 1);
-            let place = earlier.or_else(|| siblings?.values().next().copied()).unwrap_or(0);
-            failures.first = failures.first.min(place);
+                siblings.and_then(|siblings| siblings.range(..number).next_back()).map(|(_, index)| index + 1);
+            let index = earlier.or_else(|| siblings?.values().next().copied()).unwrap_or(0);
+            failures.first = failures.first.min(index);
             failures.failed.insert((&origin.config, number));
             if !siblings.is_some_and(|siblings| siblings.contains_key(&number)) {
-                failures.rejected.entry((place, &origin.config, number)).or_insert_with(|| entry_of(origin));
+                failures.rejected.entry((index, &origin.config, number)).or_insert_with(|| entry_of(origin));
             }
         }
         failures
     }
 
-    pub fn status(&self, place: usize, patch: &Patch) -> Status {
+    pub fn status(&self, index: usize, patch: &Patch) -> Status {
         if self.failed.contains(&(&*patch.name.config, patch.name.number)) {
             Status::Failed
-        } else if place >= self.first {
+        } else if index >= self.first {
             Status::AfterFailure
         } else {
             Status::Ran
         }
     }
 
-    /// The patches that could not be read, and stand just before this place in the plan.
-    pub fn rejected_before(&self, place: usize) -> impl Iterator<Item = PatchReport> {
-        self.rejected.range((place, "", 0)..(place + 1, "", 0)).map(|(_, patch)| PatchReport {
+    /// The patches that could not be read, and stand just before this index in the plan.
+    pub fn rejected_before(&self, index: usize) -> impl Iterator<Item = PatchReport<'_>> {
+        self.rejected.range((index, "", 0)..(index + 1, "", 0)).map(|(_, patch)| PatchReport {
             patch: patch.clone(),
             status: Status::Failed,
-            selects: Box::default(),
+            selects: Default::default(),
             match_count: 0,
-            matches: Box::default(),
-            near_misses: Box::default(),
+            matches: Default::default(),
+            near_misses: Default::default(),
         })
     }
 }

@@ -1,0 +1,143 @@
+//! Which patches looked at each value of a resource. A value that was looked at has had an effect, even if it goes later.
+
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
+
+use crate::config::{Patch, Plan, Selection};
+use crate::engine::{Application, Outcome};
+use crate::patch::{Body, ListBasis, Operation, Purpose, Read};
+use crate::path::{IDENTITY_FIELDS, Step};
+use crate::target::pod_template_path;
+
+/// Keeps a patch with very many targets or documents from taking quadratic time.
+const MAX_SELECTIONS_TRIED: usize = 16;
+
+/// The readers of one value and of those inside it. Patches are known by their indexes in the plan.
+#[derive(Default)]
+pub(super) struct Reads {
+    /// Those that looked at all of this value.
+    whole: Readers,
+    /// Those that took a value from inside it.
+    inside: Readers,
+    keys: HashMap<String, Reads>,
+    any: Option<Box<Reads>>,
+}
+
+/// In order.
+#[derive(Default)]
+struct Readers(Vec<usize>);
+
+impl Readers {
+    fn add(&mut self, patch: usize) {
+        self.0.extend((self.0.last() != Some(&patch)).then_some(patch));
+    }
+
+    fn has_any(&self, patches: &RangeInclusive<usize>) -> bool {
+        let first = self.0.partition_point(|patch| patch < patches.start());
+        self.0.get(first).is_some_and(|patch| patches.contains(patch))
+    }
+}
+
+impl Reads {
+    /// A step of `None` stands for any item or key.
+    fn add<'s>(&mut self, patch: usize, steps: impl Iterator<Item = Option<&'s str>>, purpose: Purpose) {
+        let value = steps.fold(self, |value, step| {
+            if purpose == Purpose::Value {
+                value.inside.add(patch);
+            }
+            match step {
+                Some(key) => value.keys.entry(key.to_owned()).or_default(),
+                None => value.any.get_or_insert_default(),
+            }
+        });
+        value.whole.add(patch);
+    }
+
+    fn add_keys(&mut self, patch: usize, keys: &[&str]) {
+        self.add(patch, keys.iter().copied().map(Some), Purpose::Value);
+    }
+
+    /// Whether one of these patches has looked at the value at these steps, a part of it, or a value that holds it.
+    pub fn has_seen(&self, patches: &RangeInclusive<usize>, steps: &[Option<&str>]) -> bool {
+        let Some((step, rest)) = steps.split_first() else {
+            return self.whole.has_any(patches) || self.inside.has_any(patches);
+        };
+        let mut below = step.and_then(|key| self.keys.get(key)).into_iter().chain(self.any.as_deref());
+        self.whole.has_any(patches) || below.any(|value| value.has_seen(patches, rest))
+    }
+}
+
+/// What the patches of a plan read.
+pub(super) struct PlanReads<'p> {
+    plan: &'p Plan,
+    /// For each patch, in the resources that it is applied to.
+    own: Vec<Vec<Read>>,
+    /// In whatever resource.
+    pub shared: Reads,
+}
+
+impl<'p> PlanReads<'p> {
+    pub fn of(plan: &'p Plan) -> Self {
+        let mut shared = Reads::default();
+        for (index, patch) in plan.patches.iter().enumerate() {
+            let targets = if let Selection::Targets(targets) = &patch.selection { &targets[..] } else { &[] };
+            for target in targets.iter().map(|(target, _)| target).chain(&patch.exclude) {
+                for (map, selector) in [("labels", &target.labels), ("annotations", &target.annotations)] {
+                    let words = selector.source.split([' ', '\t', ',', '=', '!', '<', '>', '(', ')']);
+                    words
+                        .filter(|word| !word.is_empty())
+                        .for_each(|word| shared.add_keys(index, &["metadata", map, word]));
+                }
+            }
+        }
+        let own = plan.patches.iter().map(|patch| operations(patch).flat_map(Operation::reads).collect()).collect();
+        Self { plan, own, shared }
+    }
+
+    /// Adds what a patch read in one resource.
+    pub fn add_those_of(&self, application: &Application, outcome: &Outcome, reads: &mut Reads) {
+        let (index, patch) = (application.patch, &self.plan.patches[application.patch]);
+        let start = || outcome.after.iter().chain([&outcome.before]).find_map(pod_template_path);
+        let start = patch.start.and_then(|_| start()).unwrap_or_default().iter().copied().map(Some);
+        for read in &self.own[index] {
+            reads.add(index, start.clone().chain(read.steps.iter().map(Option::as_deref)), read.purpose);
+        }
+        for list in &application.lists {
+            let keys = match &list.basis {
+                ListBasis::Key(keys, _) => keys.iter().map(String::as_str).collect(),
+                ListBasis::Identity(parts) => parts.to_vec(),
+                _ => Vec::new(),
+            };
+            let steps = list.path.steps().filter_map(|step| match step {
+                Step::Key(key) => Some(Some(key)),
+                Step::Item { .. } => Some(None),
+                Step::Document(_) => None,
+            });
+            for key in keys {
+                reads.add(index, steps.clone().chain([None]).chain(key.split('.').map(Some)), Purpose::Selection);
+            }
+        }
+        if !self.selects_as_it_came(patch, outcome) {
+            IDENTITY_FIELDS.iter().for_each(|keys| reads.add_keys(index, keys));
+        }
+    }
+
+    /// Whether the patch would find the resource had nothing renamed it.
+    fn selects_as_it_came(&self, patch: &Patch, outcome: &Outcome) -> bool {
+        let subject = self.plan.subject_of(&outcome.before);
+        match &patch.selection {
+            Selection::Targets(targets) => {
+                targets.iter().take(MAX_SELECTIONS_TRIED).any(|(target, _)| target.fits(&subject))
+            }
+            _ => patch.documents.iter().take(MAX_SELECTIONS_TRIED).any(|document| document.header.matches(&subject)),
+        }
+    }
+}
+
+pub(super) fn operations(patch: &Patch) -> impl Iterator<Item = &Operation> {
+    patch.documents.iter().flat_map(|document| match &document.body {
+        Body::Json(operations) => &operations[..],
+        _ => &[],
+    })
+}

@@ -1,0 +1,249 @@
+//! Where a resource holds a Secret's values, at any time during a run.
+//!
+//! A place is known by its keys alone, since list items move. What is secret in one item may so be hidden in all.
+
+use foldhash::HashMap;
+use krm_fn::yaml::{Node, NodeRef, Stream};
+
+use super::sensitivity::{STRING_DATA, Sensitivity};
+use crate::document;
+use crate::edit::Change;
+use crate::path::{Format, ListStep, Path, Pointer, Selector, Step, Syntax};
+
+/// A string that is nested in more strings than this is hidden unread, if it mentions a Secret.
+const MAX_STRING_DEPTH: usize = 4;
+
+/// A place that is secret, or leads to one that is.
+#[derive(Default)]
+struct Place {
+    /// What the values that stood here said of themselves. A path needs this, as it has no values to look at.
+    found: Sensitivity,
+    /// What no value shows: a Secret's data was copied here, or a Secret has changed its kind.
+    forced: Sensitivity,
+    /// If `children` are those of a document in a string.
+    format: Option<Format>,
+    children: HashMap<Box<str>, Place>,
+}
+
+impl Place {
+    fn at<'s>(&mut self, steps: impl Iterator<Item = Step<'s>>) -> &mut Self {
+        steps.fold(self, |place, step| match step {
+            Step::Key(key) => place.children.entry(key.into()).or_default(),
+            Step::Item { .. } => place,
+            Step::Document(format) => {
+                place.format = Some(format);
+                place
+            }
+        })
+    }
+
+    /// Adds the secret places in `node`, and returns whether there are any.
+    fn search(&mut self, node: NodeRef<'_>, outer: Sensitivity, string_depth: usize) -> bool {
+        let own = outer.with_value(node);
+        self.found = self.found.max(own);
+        if own >= Sensitivity::KeysOnly {
+            return true;
+        }
+        let mut has_any = own > outer || self.search_string(node.text(), string_depth);
+        node.items().for_each(|item| has_any |= self.search(item, own, string_depth));
+        for (key, value) in node.fields() {
+            let known = self.children.remove(key);
+            let (was_known, mut child) = (known.is_some(), known.unwrap_or_default());
+            let has_any_below = child.search(value, own.of_field(node, key), string_depth);
+            if was_known || has_any_below {
+                self.children.insert(key.into(), child);
+            }
+            has_any |= has_any_below;
+        }
+        has_any
+    }
+
+    fn search_string(&mut self, text: &str, string_depth: usize) -> bool {
+        if !(text.contains(STRING_DATA) || (text.contains("Secret") && text.contains("kind"))) {
+            return false;
+        }
+        if let Some(documents) = yaml_documents(text, string_depth) {
+            let with_secrets =
+                documents.iter().filter(|root| self.search(root.view(), Sensitivity::Open, string_depth + 1));
+            return with_secrets.count() > 0;
+        }
+        // A template or a script may spell out a Secret too.
+        let bare = text.replace([' ', '"', '\'', '\\'], "");
+        let names_kind =
+            |rest: &str| Sensitivity::of_kind(rest.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default());
+        let has_secret_kind = bare.split("kind:").skip(1).any(|rest| names_kind(rest) >= Sensitivity::InSecret);
+        let is_secret = bare.contains("stringData:") || (has_secret_kind && bare.contains("data:"));
+        if is_secret {
+            self.forced = Sensitivity::Hidden;
+        }
+        is_secret
+    }
+}
+
+fn yaml_documents(text: &str, string_depth: usize) -> Option<Vec<Node>> {
+    let stream = Stream::parse(text).ok().filter(|_| string_depth < MAX_STRING_DEPTH)?;
+    let documents: Vec<_> = stream.roots().cloned().collect();
+    (!documents.is_empty() && documents.iter().all(|root| !root.kind().is_scalar())).then_some(documents)
+}
+
+/// A position in a resource, with all that is known of it.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    pub sensitivity: Sensitivity,
+    place: Option<&'a Place>,
+}
+
+impl Cursor<'_> {
+    /// Whether a Secret's values are, or may be, further down.
+    pub fn leads_to_secret(self) -> bool {
+        self.place.is_some_and(|place| !place.children.is_empty())
+    }
+
+    /// The data in a string that stands here.
+    pub fn documents_in(self, string: NodeRef<'_>, string_depth: usize) -> Option<Vec<Node>> {
+        match self.place?.format.filter(|format| *format != Format::Yaml && string_depth < MAX_STRING_DEPTH) {
+            Some(format) => Some(vec![document::read(string, format).ok()?]),
+            None => yaml_documents(string.text(), string_depth),
+        }
+    }
+
+    /// Goes to a field of a map that stands here.
+    pub fn field(self, map: NodeRef<'_>, key: &str) -> Self {
+        let place = self.place.and_then(|place| place.children.get(key));
+        let forced = place.map_or(Sensitivity::Open, |place| place.forced);
+        Self { sensitivity: self.sensitivity.of_field(map, key).max(forced), place }
+    }
+
+    fn step(self, step: Step<'_>) -> Self {
+        let Step::Key(key) = step else {
+            let is_hidden = self.sensitivity == Sensitivity::KeysOnly;
+            return if is_hidden { Self { sensitivity: Sensitivity::Hidden, ..self } } else { self };
+        };
+        let place = self.place.and_then(|place| place.children.get(key));
+        let known = place.map_or(Sensitivity::Open, |place| place.found.max(place.forced));
+        Self { sensitivity: self.sensitivity.under(key).max(known), place }
+    }
+
+    fn holds_secret(self) -> bool {
+        self.sensitivity >= Sensitivity::KeysOnly || self.leads_to_secret()
+    }
+
+    /// Whether the label of the item here may quote a hidden value.
+    fn hides_label(self, label: &str) -> bool {
+        let is_hidden = |field: &str| {
+            let nested = field.split('.').map(Step::Key).fold(self, Self::step);
+            nested.sensitivity.max(self.step(Step::Key(field)).sensitivity) >= Sensitivity::KeysOnly
+                || (field.is_empty() && self.leads_to_secret())
+        };
+        Selector::parse(label).is_none_or(|selector| selector.conditions().any(|condition| is_hidden(condition.field)))
+    }
+}
+
+/// The secret places of one resource.
+#[derive(Default)]
+pub(crate) struct SecretPlaces(Place);
+
+impl SecretPlaces {
+    /// For one resource in each of its states.
+    pub fn in_any_of<'n>(states: impl IntoIterator<Item = &'n Node>) -> Self {
+        let mut root = Place::default();
+        for state in states {
+            root.forced = root.forced.max(Sensitivity::of_kind_in(state.view()));
+            root.search(state.view(), root.forced, 0);
+        }
+        Self(root)
+    }
+
+    /// Adds what the values in between show, and follows values that were copied. `changes` are in order.
+    pub fn with_changes<'c>(mut self, changes: impl DoubleEndedIterator<Item = &'c Change> + Clone) -> Self {
+        for change in changes.clone() {
+            change
+                .kind
+                .old_value()
+                .into_iter()
+                .chain(change.kind.new_value())
+                .for_each(|value| self.add_value(&change.path, value));
+        }
+        // A value that is moved into a Secret's data was secret where it stood before.
+        let mut is_destination_secret = false;
+        for change in changes.clone().rev().filter(|change| member(change, "op") == Some("move")) {
+            match change.kind.new_value() {
+                Some(_) => is_destination_secret = self.cursor(&change.path).holds_secret(),
+                None if is_destination_secret => self.hide(&change.path),
+                None => {}
+            }
+        }
+        for change in changes.filter(|change| change.kind.new_value().is_some()) {
+            let from = member(change, "op").and(member(change, "from"));
+            let from = from.and_then(|from| Pointer::parse(from, Syntax::WithSelectors).ok());
+            if from.is_some_and(|from| self.may_hold_secret(&from)) {
+                self.hide(&change.path);
+            }
+        }
+        self
+    }
+
+    fn add_value(&mut self, path: &Path, value: &Node) {
+        let sensitivity = self.cursor(path).sensitivity;
+        if sensitivity < Sensitivity::KeysOnly && Place::default().search(value.view(), sensitivity, 0) {
+            self.0.at(path.steps()).search(value.view(), sensitivity, 0);
+        }
+        let of_kind =
+            Sensitivity::of_kind(if path.last() == Some(Step::Key("kind")) { value.view().text() } else { "" });
+        if of_kind > Sensitivity::Open {
+            let map = self.0.at(path.steps().take(path.depth() - 1));
+            map.forced = map.forced.max(of_kind);
+        }
+    }
+
+    fn hide(&mut self, path: &Path) {
+        if self.cursor(path).sensitivity < Sensitivity::KeysOnly {
+            self.0.at(path.steps()).forced = Sensitivity::Hidden;
+        }
+    }
+
+    /// Whether what a pointer selects may be, or hold, a Secret's value.
+    pub fn may_hold_secret(&self, pointer: &Pointer) -> bool {
+        // What comes after a step that may be an index or a wildcard cannot be told from the keys.
+        let keys = pointer.steps.iter().take_while(|step| ListStep::of(step).is_none());
+        keys.map(|key| Step::Key(key)).fold(self.root(), Cursor::step).holds_secret()
+    }
+
+    fn root(&self) -> Cursor<'_> {
+        Cursor { sensitivity: self.0.forced, place: Some(&self.0) }
+    }
+
+    pub(super) fn cursor(&self, path: &Path) -> Cursor<'_> {
+        path.steps().fold(self.root(), Cursor::step)
+    }
+
+    /// Whether nothing of the value at a path may be shown.
+    pub fn hides(&self, path: &Path) -> bool {
+        self.cursor(path).sensitivity == Sensitivity::Hidden
+    }
+
+    /// Whether a path leads into a hidden value, and not just to it.
+    pub fn is_inside_hidden_value(&self, path: &Path) -> bool {
+        self.visible_path(path).depth() < path.depth()
+    }
+
+    /// The part of a path that may be shown, since keys and items inside a Secret's value are part of that value.
+    pub fn visible_path(&self, path: &Path) -> Path {
+        let mut cursor = self.root();
+        let visible = |step| {
+            let outer = cursor;
+            cursor = outer.step(step);
+            match (outer.sensitivity, step) {
+                (Sensitivity::Hidden, _) | (Sensitivity::KeysOnly, Step::Item { .. } | Step::Document(_)) => None,
+                (_, Step::Item { label: Some(label), .. }) if outer.hides_label(label) => Some(step.unlabelled()),
+                _ => Some(step),
+            }
+        };
+        path.steps().map_while(visible).collect()
+    }
+}
+
+/// A member of the operation that made a change.
+fn member<'c>(change: &'c Change, name: &str) -> Option<&'c str> {
+    change.cause.get(name).map(NodeRef::text)
+}
