@@ -66,3 +66,16 @@ pub mod kustomize;
 pub mod derive;
 
 pub mod migrate;
+
+mod api;
+
+pub use api::{Error, LoggedChange};
+pub use config::Plan;
+pub use edit::{Change, ChangeKind};
+pub use engine::{Outcome, Run};
+pub use path::{Format, Path, Step};
+pub use problem::Problem;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

@@ -36,6 +36,11 @@ impl<'a> ItemKey<'a> {
         path::label_of(list, index, self.parts())
     }
 
+    /// The same for an item that `patch` is about to be merged into.
+    pub fn lasting_label(self, list: NodeRef<'_>, index: usize, patch: NodeRef<'_>) -> Option<String> {
+        path::lasting_label_of(list, index, self.parts(), patch)
+    }
+
     /// The same for an item that is about to join the list.
     pub fn new_label(self, list: NodeRef<'_>, item: NodeRef<'_>) -> Option<String> {
         path::new_label_of(list, item, self.parts())

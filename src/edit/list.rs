@@ -37,9 +37,9 @@ impl<'l, 'e> ListEdit<'l, 'e> {
         self.removed_by.insert(index, cause.to_node());
     }
 
-    /// Runs `work` on an item. A new one is still a draft.
-    pub fn item(&mut self, index: usize, work: impl FnOnce(&mut Editable<'_>)) {
-        let label = self.key.label(self.view(), index);
+    /// Runs `work`, which merges `patch` into an item. A new one is still a draft.
+    pub fn item(&mut self, index: usize, patch: NodeRef<'_>, work: impl FnOnce(&mut Editable<'_>)) {
+        let label = self.key.lasting_label(self.view(), index, patch);
         let is_draft = self.list.is_draft || index >= self.base_length;
         Editable { node: self.list.node, at: self.list.at, is_draft }.item(index, label.as_deref(), work);
     }

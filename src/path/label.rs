@@ -2,14 +2,31 @@
 
 use krm_fn::yaml::NodeRef;
 
-use super::Selector;
+use super::selector::{Selector, first_text_at};
 
 /// A longer selector is harder to read than an index.
 const MAX_LENGTH: usize = 256;
+/// The empty field is the text of an item that is a scalar.
+const FALLBACK_FIELDS: [&str; 2] = ["name", ""];
 
 /// The label of the item at `index`, from the first of `fields` that tells it apart, else from its `name` or its text.
 pub(crate) fn label_of<'f>(list: NodeRef<'_>, index: usize, fields: impl Iterator<Item = &'f str>) -> Option<String> {
-    unique_label(list, list.item(index)?, Some(index), fields)
+    unique_label(list, list.item(index)?, Some(index), fields.chain(FALLBACK_FIELDS))
+}
+
+/// Like [`label_of`], and passes over each field that merging `patch` into the item may change.
+pub(crate) fn lasting_label_of<'f>(
+    list: NodeRef<'_>,
+    index: usize,
+    fields: impl Iterator<Item = &'f str>,
+    patch: NodeRef<'_>,
+) -> Option<String> {
+    let item = list.item(index)?;
+    let lasts = |field: &&str| {
+        let may_write = |(key, _): (&str, _)| key.starts_with('$') || field.starts_with(key);
+        !patch.fields().any(may_write) || first_text_at(patch, field) == first_text_at(item, field)
+    };
+    unique_label(list, item, Some(index), fields.chain(FALLBACK_FIELDS).filter(lasts))
 }
 
 /// Like [`label_of`], for an item that is about to join the list.
@@ -18,17 +35,17 @@ pub(crate) fn new_label_of<'f>(
     item: NodeRef<'_>,
     fields: impl Iterator<Item = &'f str>,
 ) -> Option<String> {
-    unique_label(list, item, None, fields)
+    unique_label(list, item, None, fields.chain(FALLBACK_FIELDS))
 }
 
 fn unique_label<'f>(
     list: NodeRef<'_>,
     item: NodeRef<'_>,
     own_index: Option<usize>,
-    fields: impl Iterator<Item = &'f str>,
+    mut fields: impl Iterator<Item = &'f str>,
 ) -> Option<String> {
-    fields.chain(["name", ""]).find_map(|field| {
-        let text = super::selector::first_text_at(item, field).filter(|text| text.len() <= MAX_LENGTH)?;
+    fields.find_map(|field| {
+        let text = first_text_at(item, field).filter(|text| text.len() <= MAX_LENGTH)?;
         let label = ["[", field, "=", text, "]"].concat();
         // Reading the label back proves that it selects what it should, whatever characters it holds.
         let selector = Selector::parse(&label).filter(|selector| selector.fits(item))?;

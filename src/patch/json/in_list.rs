@@ -141,7 +141,13 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn on_item(&mut self, depth: usize, list: &mut Editable<'_>, index: usize, schema: &ListSchema<'a>) -> Outcome {
-        let label = list.view().item(index).and_then(|item| key_for(list.at, schema, item).label(list.view(), index));
+        let key = list.view().item(index).map_or(ItemKey::None, |item| key_for(list.at, schema, item));
+        let label = match &self.task {
+            Task::Merge(patch) if self.is_last(depth) && !self.removes() => {
+                key.lasting_label(list.view(), index, patch.view())
+            }
+            _ => key.label(list.view(), index),
+        };
         if self.is_last(depth) && self.removes() {
             self.cx.editor.remove_item(list, index, label.as_deref(), self.pointer.node.view());
             return Ok(());

@@ -3,6 +3,7 @@
 mod differences;
 mod kubectl;
 mod laws;
+mod log;
 mod long_lists;
 mod manifests;
 mod rfcs;

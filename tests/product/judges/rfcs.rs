@@ -26,7 +26,7 @@ fn value(rng: &mut Rng, depth: usize) -> Value {
     }
 }
 
-fn map(rng: &mut Rng, depth: usize) -> Value {
+pub fn map(rng: &mut Rng, depth: usize) -> Value {
     (0..rng.usize(..5)).map(|_| (pick(rng, KEYS), value(rng, depth - 1))).collect()
 }
 
@@ -59,7 +59,7 @@ fn pointer(rng: &mut Rng, resource: &Value, goes_past: bool) -> String {
     }
 }
 
-fn operation(rng: &mut Rng, resource: &Value) -> Value {
+pub fn operation(rng: &mut Rng, resource: &Value) -> Value {
     let op = pick(rng, &["add", "add", "remove", "replace", "move", "copy", "test"]);
     let goes_past = one_in(rng, if matches!(op, "add" | "move" | "copy") { 2 } else { 10 });
     let path = pointer(rng, resource, goes_past);
@@ -103,7 +103,7 @@ fn a_strict_json_patch_agrees_with_the_crate() {
 }
 
 /// A merge patch that mostly names what `base` holds.
-fn merge_patch(rng: &mut Rng, base: &Value) -> Value {
+pub fn merge_patch(rng: &mut Rng, base: &Value) -> Value {
     let Some(fields) = base.as_object().filter(|_| !one_in(rng, 8)) else { return value(rng, 2) };
     let mut patch = map(rng, 2);
     for (key, child) in fields {

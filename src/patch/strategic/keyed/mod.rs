@@ -133,7 +133,7 @@ impl<'m, 'a, 'e, 'n> KeyedMerge<'m, 'a, 'e, 'n> {
         if mode.request == Request::Replace && mode.existing == Existing::Keep {
             return;
         }
-        self.base.item(index, |item| {
+        self.base.item(index, patch, |item| {
             // The item keeps its own spelling of its key.
             let agrees =
                 |part: &&str| item.get(part).zip(patch.get(part)).is_some_and(|(own, stated)| is_same_key(own, stated));
