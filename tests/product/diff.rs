@@ -37,6 +37,13 @@ fn changed_renamed_and_deleted_resources() {
 }
 
 #[test]
+fn a_patch_that_only_creates_a_parent_is_named() {
+    let entry = "{options: {createParents: true}, patch: [{op: merge, path: '/rows/[name=b]/x', value: null}]}";
+    let shown = diff("kind: A\nmetadata: {name: a}\nrows: [{name: a}]\n", &[entry]);
+    assert!(shown.starts_with("A a in in.yaml: changed by patch 1 (p.yaml:7)\n"), "{shown}");
+}
+
+#[test]
 fn embedded_documents_change_line_by_line() {
     let entries = ["patch: [{op: replace, path: /data/app/cache/size, value: 2}]"];
     for (value, expected) in [
@@ -129,6 +136,16 @@ fn no_command_shows_a_value_of_a_secret() {
         (SECRET, &["patch: {data: {token: HUSH9}, stringData: {same: null}}"]),
         (SECRET, &["patch: {data: null}", "patch: {data: {a: HUSH9}}"]),
         (SECRET, &["patch: {metadata: {annotations: null}}"]),
+        ("kind: Secret\nmetadata: {name: s, annotations: {token: HUSH1}}\n", &["patch: {metadata: {labels: {a: b}}}"]),
+        ("kind: ClusterSecret\nmetadata: {name: s}\ndata: {a: HUSH1}\n", &["patch: {data: {a: HUSH2}}"]),
+        ("kind: SopsSecret\nmetadata: {name: s}\nspec: {all: [{data: {a: HUSH1}}]}\n", &["patch: {spec: null}"]),
+        ("kind: SecretList\nmetadata: {name: s}\nitems: [{data: {a: HUSH1}}]\n", &["patch: {items: null}"]),
+        (
+            "kind: ExternalSecret\nmetadata: {name: s}\nspec: {target: {template: {data: {a: HUSH1}}}}\n",
+            &["patch: {spec: {target: {template: {data: {a: HUSH2}}}}}"],
+        ),
+        (&TEMPLATE.replace("kind: Secret", "kind: ClusterSecret"), &["patch: [{op: remove, path: /objects/1}]"]),
+        (&in_script.replace("kind: Secret", "kind: ClusterSecret"), &["patch: {data: {app: null}}"]),
         (SECRET, &["patch: {password: HUSH9}"]),
         (&SECRET.replace("kind: Secret", "kind: secret"), &["patch: {data: {token: HUSH9}}"]),
         (SECRET, &["{target: {name: db}, patch: {$patch: delete}}"]),
@@ -200,6 +217,9 @@ fn a_reference_to_a_secret_hides_nothing() {
     let resources = config_map("|\n    ref: {kind: Secret, name: db}\n    size: 1 # MB\n");
     let shown = diff(&resources, &["patch: [{op: replace, path: /data/app/size, value: 2}]"]);
     assert_eq!(changed_lines(&shown), ["-    size: 1 # MB", "+    size: 2 # MB"]);
+    let external = "kind: ExternalSecret\nmetadata: {name: s}\nspec: {data: [{secretKey: a}]}\n";
+    let shown = diff(external, &["patch: [{op: replace, path: /spec/data/0/secretKey, value: b}]"]);
+    assert_eq!(changed_lines(&shown), ["-  - secretKey: a", "+  - secretKey: b"]);
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn each_kind_of_change_as_text_and_json() {
 }
 
 #[test]
-fn each_list_has_its_rule_and_on_whose_word() {
+fn each_list_has_its_rule_and_its_source() {
     let lists = "[{id: a, name: x}]";
     let resources = format!(
         "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {{name: things.example.com}}\n\

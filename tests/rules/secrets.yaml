@@ -148,6 +148,19 @@
     resources: [{kind: HelmRelease, spec: {values: {extra: [{kind: Secret, metadata: {name: safe}, data: {word: hush}}]}}}]
     ops: "- {op: test, path: /spec/values/extra/0/data/word, value: hush2}"
     error: [data/word]
+  - name: A kind whose name ends in Secret
+    resources: [{kind: ClusterSecret, metadata: {name: safe}, data: {word: hush}}]
+    ops: "- {op: test, path: /data/word, value: hush2}"
+    error: [/data/word]
+  - name: A malformed patch for such a kind
+    resources: [{kind: ClusterSecret, metadata: {name: safe}}]
+    entry: {target: {kind: ClusterSecret}}
+    ops: "- {op: ad, path: /data/word, value: hush}"
+    error: [bad-operation]
+  - name: An annotation of a Secret
+    resources: [{kind: Secret, metadata: {annotations: {token: hush}}}]
+    ops: "- {op: test, path: /metadata/annotations/token, value: x}"
+    error: [annotations/token]
   - name: A Secret inside a string
     resources: [{kind: ConfigMap, data: {all.yaml: "kind: Secret\ndata: {word: hush}\n"}}]
     ops: "- {op: test, path: /data/all.yaml, value: x}"

@@ -73,7 +73,24 @@ fn dead_weight_is_found_and_nothing_else() {
         ),
         (&["{metadata: {annotations: {a: b}}}", "{metadata: {annotations: {a: null}}}"], &["1 removed"]),
         (&["{metadata: {labels: null}}", mark], &[]),
+        // Keys that look like indexes.
+        (
+            &["{metadata: {labels: {'9': a}}}", "{metadata: {labels: {'8': b}}}", "{metadata: {labels: {'9': c}}}"],
+            &["1 overwritten"],
+        ),
         // Lists.
+        (&[add_arg, "[{op: remove, path: 'APP/args/0'}]", "[{op: remove, path: 'APP/args/1'}]"], &["1 removed"]),
+        (
+            &[add_arg, "[{op: add, path: 'APP/args/0', value: --c}]", "[{op: remove, path: 'APP/args/0'}]"],
+            &["2 removed"],
+        ),
+        (
+            &[
+                "[{op: replace, path: 'APP/name', value: main}]",
+                "at: podTemplate, patch: {spec: {containers: [{name: main, $patch: delete}]}}",
+            ],
+            &[],
+        ),
         (&[add_arg, "[{op: remove, path: 'APP/args/2'}]"], &["1 removed"]),
         (&[add_arg, "[{op: remove, path: 'APP/args/0'}]"], &[]),
         (&[add_arg, "[{op: replace, path: 'APP/args', value: [--z]}]"], &["1 overwritten"]),

@@ -1,9 +1,17 @@
 //! `--field`: who set this?
 
 use insta::assert_snapshot;
+use krm_fn::ResourceList;
+use krm_patch::config::Plan;
+use krm_patch::engine;
+use krm_patch::explain::{Explanation, Focus, WatchedRun};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
 
 use super::{APP, explain, items, json_for};
 use crate::previews::WEB;
+use crate::support::whole_config;
 
 #[test]
 fn who_set_this() {
@@ -105,4 +113,65 @@ fn a_field_is_followed_through_its_parents() {
         "patch: {spec: {strategy: {rollingUpdate: {maxSurge: 2}}}}",
     ];
     assert_snapshot!(explain(WEB, &entries, &["--field", "/spec/strategy/rollingUpdate/maxSurge"]));
+}
+
+#[test]
+fn items_that_share_a_port_number_are_told_apart() {
+    let service = "apiVersion: v1\nkind: Service\nmetadata: {name: dns}\n\
+                   spec: {ports: [{port: 53, protocol: UDP, targetPort: 1}, {port: 53, protocol: TCP, targetPort: 1}]}\n";
+    let patches =
+        ["UDP", "TCP"].map(|it| format!("{{spec: {{ports: [{{port: 53, protocol: {it}, targetPort: 2}}]}}}}"));
+    let patches = patches.each_ref().map(String::as_str);
+    for (index, patch) in json_for(service, &patches, &[])["patches"].as_array().unwrap().iter().enumerate() {
+        let printed = patch["matches"][0]["changes"][0]["path"].as_str().unwrap();
+        for field in [printed, &format!("/spec/ports/{index}/targetPort")] {
+            let explanation = json_for(service, &patches, &["--field", field]);
+            let setters: Vec<_> = items(&explanation["fields"]).map(|field| &field["setBy"]["number"]).collect();
+            assert_eq!(setters, [index + 1], "{field}");
+        }
+    }
+}
+
+fn list_operation() -> impl Strategy<Value = String> {
+    let shape = select(
+        &[
+            "[{op: add, path: /rows/INDEX, value: {x: MARK}}]",
+            "[{op: add, path: /rows/-, value: {name: nMARK, x: MARK}}]",
+            "[{op: replace, path: /rows/INDEX, value: {x: MARK}}]",
+            "[{op: replace, path: /rows/INDEX/x, value: MARK}]",
+            "[{op: replace, path: /rows/INDEX/name, value: nINDEX}]",
+            "[{op: remove, path: /rows/INDEX}]",
+            "[{op: replace, path: /rows, value: [{name: n1, x: MARK}, {x: MARK}]}]",
+            "{rows: [{$patch: merge}, {name: nINDEX, x: MARK}, {name: n0}]}",
+            "{rows: [{$patch: prepend}, {x: MARK}]}",
+        ][..],
+    );
+    (shape, 0..3_u8).prop_map(|(shape, index)| shape.replace("INDEX", &index.to_string()))
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..Config::default() })]
+
+    /// Each patch writes its own number, so the result says who set each value.
+    #[test]
+    fn the_setter_is_found_however_items_shift(candidates in prop::collection::vec(list_operation(), 1..10)) {
+        let list = ResourceList::parse("kind: A\nmetadata: {name: a}\nrows: [{name: n0, x: 0}, {name: n1, x: 0}, {name: n2, x: 0}]\n").unwrap();
+        let plan = |patches: &[String]| Plan::parse("p.yaml", &whole_config(&patches.concat()));
+        let mut patches = Vec::new();
+        for candidate in candidates {
+            patches.push(format!("- patch: {}\n", candidate.replace("MARK", &(patches.len() + 1).to_string())));
+            let has_failed = engine::run(&plan(&patches), list.items.clone(), list.host()).has_failed();
+            patches.truncate(patches.len() - usize::from(has_failed));
+        }
+        let plan = plan(&patches);
+        for field in ["/rows/*/x", "/rows/0/x", "/rows/2/x", "/rows/-1/x", "/rows/[name=n1]/x"] {
+            let focus = Focus { resource: None, field: field.parse().ok() };
+            let watched = WatchedRun::new(&plan, list.items.clone(), list.host(), focus);
+            let explanation = serde_json::to_value(Explanation::new(&plan, &watched)).unwrap();
+            for answer in items(&explanation["fields"]).filter(|answer| answer["value"].is_u64()) {
+                let setter = answer["setBy"]["number"].as_u64().unwrap_or(0);
+                prop_assert_eq!(&answer["value"], setter, "{} {:#?}", field, patches);
+            }
+        }
+    }
 }
