@@ -83,7 +83,7 @@ pub fn read(paths: &[PathBuf], is_skipped: impl Fn(&Path) -> bool) -> Result<Vec
             });
             match input {
                 Ok(input) => inputs.extend(input),
-                Err(fault) => problems.push(Problem::new(*fault)),
+                Err(fault) => problems.push(Problem::from(*fault)),
             }
         }
     }

@@ -8,7 +8,6 @@ use anstyle::Style;
 use clap::{Args, ValueEnum, ValueHint};
 use indicatif::ProgressBar;
 use krm_patch::migrate::{self, FileChange, Migration, NewConfig, Refusal, Request, Wiring};
-use krm_patch::problem::{Fault, MigrationFault};
 use krm_patch::report::{Colours, diff, printable};
 
 use super::in_place::{self, Rewrite};
@@ -158,7 +157,7 @@ fn summary(migration: &Migration) -> Vec<String> {
         "Checked: kustomize builds the same content before and after ({}).",
         listing(migration.checked.iter(), "builds")
     ));
-    if migration.findings.iter().any(|found| matches!(found.fault, Fault::Migration(MigrationFault::OrderDiffers))) {
+    if migration.findings.iter().any(|found| found.code() == "order-differs") {
         lines.push(
             "A list changes its order, so an overlay that names its items by index may change: check each with --via."
                 .to_owned(),

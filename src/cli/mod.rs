@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, error::ErrorKind};
 use krm_patch::config::Reach;
-use krm_patch::problem::{Fault, Problem};
+use krm_patch::problem::Problem;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -86,9 +86,9 @@ impl RootFlag {
 /// Why a command stops, with exit status 1.
 struct Failure(Vec<Problem>);
 
-impl<F: Into<Fault>> From<F> for Failure {
+impl<F: Into<Problem>> From<F> for Failure {
     fn from(fault: F) -> Self {
-        Self(vec![Problem::new(fault)])
+        Self(vec![fault.into()])
     }
 }
 

@@ -1,4 +1,4 @@
-//! Errors and warnings, as data. Their words and layout are in `report`.
+//! Errors and warnings, as data. Their wording and layout are in `report`.
 
 mod fault;
 mod origin;
@@ -9,8 +9,9 @@ use std::sync::Arc;
 use krm_fn::Severity;
 use krm_fn::yaml::{Node, NodeRef};
 
-pub use fault::*;
-pub use origin::{Lines, Origin, PatchName};
+pub use fault::InputFault;
+pub(crate) use fault::*;
+pub(crate) use origin::{Lines, Origin, PatchName};
 
 use crate::path::Path;
 
@@ -18,26 +19,26 @@ use crate::path::Path;
 #[derive(Clone)]
 pub struct Problem {
     /// What is wrong.
-    pub fault: Fault,
+    pub(crate) fault: Fault,
     /// An error or a warning.
     pub severity: Severity,
     /// The patch or config that it is in.
-    pub origin: Option<Arc<Origin>>,
+    pub(crate) origin: Option<Arc<Origin>>,
     /// The node of that text to underline.
-    pub at: Option<Node>,
+    pub(crate) at: Option<Node>,
     /// Every resource that shares it. The details in `fault` and `path` are those of the first.
     pub resources: Vec<krm_fn::Resource>,
     /// The field of the resource.
     pub path: Path,
     /// Ways to correct the patch, best first.
-    pub suggestions: Vec<Suggestion>,
+    pub(crate) suggestions: Vec<Suggestion>,
     /// Whether the patch or a resource may hold a Secret's values.
-    pub secrecy: Secrecy,
+    pub(crate) secrecy: Secrecy,
 }
 
 /// Whether a message may quote values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Secrecy {
+pub(crate) enum Secrecy {
     /// No Secret is involved.
     Open,
     /// A Secret is involved, or may be.
@@ -46,7 +47,7 @@ pub enum Secrecy {
 
 /// A correction: one node of a patch, and what to write in its place.
 #[derive(Clone, Debug)]
-pub struct Suggestion {
+pub(crate) struct Suggestion {
     /// A node of the patch as it was read.
     pub replace: Node,
     /// What to write.
@@ -55,7 +56,7 @@ pub struct Suggestion {
 
 impl Problem {
     /// A problem that is in no patch or resource so far.
-    pub fn new(fault: impl Into<Fault>) -> Self {
+    pub(crate) fn new(fault: impl Into<Fault>) -> Self {
         let fault = fault.into();
         Self {
             severity: fault.severity(),

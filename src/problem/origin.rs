@@ -8,7 +8,7 @@ use super::Secrecy;
 
 /// Which patch of which config.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PatchName {
+pub(crate) struct PatchName {
     /// Counted from 1, within its config.
     pub number: usize,
     /// The config's file or, where that is not known, its kind and name.
@@ -17,7 +17,7 @@ pub struct PatchName {
 
 /// How the lines of a parsed text relate to what the user sees in an editor.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Lines {
+pub(crate) enum Lines {
     /// The text is a file, or a block that starts `offset` lines into one.
     InFile {
         /// The file, as the user named it.
@@ -47,7 +47,7 @@ impl Lines {
 
 /// A piece of text that the user wrote: one document of a patch, an entry of `patches`, or a config.
 #[derive(Clone, Debug)]
-pub struct Origin {
+pub(crate) struct Origin {
     /// As in [`PatchName::config`].
     pub config: Arc<str>,
     /// The patch's number; `None` for a config as a whole.

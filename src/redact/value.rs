@@ -133,3 +133,17 @@ impl Serialize for Redacted<'_> {
         }
     }
 }
+
+/// A resource with a mask in place of each hidden value, and of each string that holds one.
+#[expect(dead_code)]
+pub(crate) fn masked(resource: &Node) -> Node {
+    fn to_node(value: Redacted<'_>) -> Node {
+        match value.view() {
+            View::Hidden(_) | View::Documents(..) => MASK.into(),
+            View::Map => value.fields().map(|(key, field)| (key, to_node(field))).collect(),
+            View::List => Node::list_of(value.items().map(to_node)),
+            View::Scalar(scalar) => scalar.to_node(),
+        }
+    }
+    to_node(SecretPlaces::in_any_of([resource]).redact(&Path::default(), resource))
+}

@@ -6,9 +6,9 @@ use anstyle::{AnsiColor, Style};
 use krm_fn::yaml::{Node, NodeRef};
 
 use super::Redactor;
-use super::quote::{list, printable};
 use super::words::{self, Words};
 use super::{Colours, correction, excerpt};
+use crate::problem::quote::{list, printable};
 use crate::problem::{Lines, Origin, Problem, TruncatedList};
 
 impl fmt::Display for Problem {
@@ -32,10 +32,10 @@ pub fn message(problem: &Problem, colours: Colours) -> String {
     let Words { summary, fix } = words::of(problem, redactor);
     let colour = if problem.is_error() { AnsiColor::Red } else { AnsiColor::Yellow };
     let label = |text| colours.paint(AnsiColor::Cyan.on_default().bold(), text);
-    let title = colours.paint(colour.on_default().bold(), &format!("{}[{}]", problem.severity, problem.fault.code()));
+    let title = colours.paint(colour.on_default().bold(), &format!("{}[{}]", problem.severity, problem.code()));
     let mut text = format!("{title}: {}\n", colours.paint(Style::new().bold(), &printable(&summary)));
-    if let Some(place) = place(problem, redactor) {
-        _ = writeln!(text, "  {} {}", label("in:"), printable(&place));
+    if let Some(context) = context(problem, redactor) {
+        _ = writeln!(text, "  {} {}", label("in:"), printable(&context));
     }
     _ = writeln!(text, "  {} {}", label("fix:"), printable(&fix));
     if redactor.hides_values {
@@ -53,14 +53,15 @@ pub fn message(problem: &Problem, colours: Colours) -> String {
 }
 
 /// As `patch 2 (patches.yaml:14), on Deployment web, at /spec/replicas`.
-pub(super) fn place(problem: &Problem, redactor: Redactor) -> Option<String> {
+pub(super) fn context(problem: &Problem, redactor: Redactor) -> Option<String> {
     let text = problem.origin.as_deref().map(|origin| title_at(origin, problem.at.as_ref().map(Node::view)));
     let first = problem.resources.iter().take(3).map(|resource| resource.id().to_string()).collect();
     let resources = TruncatedList { first, count: problem.resources.len() };
     let resources = (resources.count > 0)
         .then(|| format!("{}{}", if text.is_some() { "on " } else { "" }, list(&resources, str::to_owned)));
     let path = Some(redactor.path()).filter(|path| !path.is_root()).map(|path| format!("at {path}"));
-    Some([text, resources, path].into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|place| !place.is_empty())
+    Some([text, resources, path].into_iter().flatten().collect::<Vec<_>>().join(", "))
+        .filter(|context| !context.is_empty())
 }
 
 /// As `patch 2 (patches.yaml:14)`.

@@ -16,6 +16,5 @@ pub use message::message;
 pub use results::results;
 pub(crate) use words::differing;
 
-use crate::problem::quote;
 pub use crate::problem::quote::printable;
 use crate::redact::Redactor;

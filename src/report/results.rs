@@ -17,7 +17,7 @@ use crate::redact::{Redactor, visible_path};
 use crate::schema::KeySource;
 
 /// Where a patch does the same to more resources than this, they share one result.
-const MOST_LISTED_APART: usize = 8;
+const MAX_SEPARATE_RESULTS: usize = 8;
 
 /// After an error nothing is written, so only problems are listed.
 pub fn results(run: &Run) -> Vec<FunctionResult> {
@@ -35,9 +35,9 @@ pub fn results(run: &Run) -> Vec<FunctionResult> {
 fn of_problem(problem: &Problem) -> FunctionResult {
     let redactor = Redactor::for_problem(problem);
     let Words { summary, fix } = words::of(problem, redactor);
-    let place = message::place(problem, redactor).map(|place| format!(" In {place}.")).unwrap_or_default();
-    let text = format!("{summary}.{place} Fix: {fix}");
-    let mut result = FunctionResult::new(problem.severity, printable(&text)).tagged("code", problem.fault.code());
+    let context = message::context(problem, redactor).map(|context| format!(" In {context}.")).unwrap_or_default();
+    let text = format!("{summary}.{context} Fix: {fix}");
+    let mut result = FunctionResult::new(problem.severity, printable(&text)).tagged("code", problem.code());
     if let Some(resource) = problem.resources.first() {
         result = result.about(resource);
     }
@@ -61,7 +61,7 @@ fn add_changes(
     for (changes, resources) in grouped(described.filter(|(changes, _)| !changes.is_empty())) {
         let mut text = format!("patch {number} {changes}");
         let info = |text: &str| FunctionResult::new(Severity::Info, printable(text));
-        if resources.len() <= MOST_LISTED_APART {
+        if resources.len() <= MAX_SEPARATE_RESULTS {
             results.extend(resources.into_iter().map(|resource| info(&text).about(resource)));
         } else {
             _ = write!(text, ", in {} resources", resources.len());

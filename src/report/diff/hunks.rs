@@ -15,7 +15,7 @@ const CONTEXT_LINES: usize = 3;
 
 /// The hunks that turn one text into another, without the `---` and `+++` lines. Empty if the texts are equal.
 ///
-/// Nothing is masked here. Characters that a terminal would obey are spelt as escapes.
+/// Nothing is masked here. Characters that a terminal would obey are written as escapes.
 pub fn unified(old: &str, new: &str, colours: Colours) -> String {
     let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let write_line = |text: &mut String, tag, line: &&str| {

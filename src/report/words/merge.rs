@@ -5,8 +5,8 @@ use krm_fn::yaml::Kind;
 use super::Words;
 use crate::path::{Path, Pointer};
 use crate::problem::MergeFault;
+use crate::problem::quote::{list, quoted};
 use crate::report::Redactor;
-use crate::report::quote::{list, quoted};
 
 const MERGE_OR_REPLACE: &str =
     "add the item `- $patch: merge` to keep what is there, or `- $patch: replace` to drop it";

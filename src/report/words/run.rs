@@ -3,9 +3,9 @@
 use krm_fn::yaml::{MAX_DEPTH, MAX_EXPANDED_NODES, MAX_EXPANSION, MAX_INPUT_BYTES};
 
 use super::Words;
+use crate::problem::quote::list;
 use crate::problem::{Problem, RunFault, Suggestion, TruncatedList};
 use crate::report::Redactor;
-use crate::report::quote::list;
 
 const STABLE_WAYS: &str = "name items by a selector such as `[name=app]`, add with `op: merge`, \
     and mark what may be done already `optional: true`";

@@ -1,8 +1,8 @@
 //! The words for faults in which resources a patch selects, and their identities.
 
 use super::Words;
+use crate::problem::quote::list;
 use crate::problem::{Difference, TargetFault};
-use crate::report::quote::list;
 
 pub(super) fn of(fault: &TargetFault) -> Words {
     match fault {

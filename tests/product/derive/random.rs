@@ -4,7 +4,7 @@
 
 use krm_fn::{Host, Resource, ResourceList};
 use krm_patch::config::Plan;
-use krm_patch::problem::{DeriveFault, Fault, Problem};
+use krm_patch::problem::Problem;
 use krm_patch::report::{self, Colours};
 use krm_patch::{derive, engine};
 use proptest::prelude::Rng;
@@ -224,7 +224,7 @@ fn round_trip(seed: u64, rules: Rules) -> Result<(), Vec<Problem>> {
     let got = run.resources().map(|resource| serde_json::from_str(&resource.root.view().to_json()).unwrap());
     assert_eq!(sorted_texts(got), sorted_texts(new.into_iter()), "seed {seed}:\n{config}");
     let about_the_values = ["unknown-field", "schema-mismatch", "add-makes-duplicate"];
-    let is_clean = run.problems.iter().all(|problem| about_the_values.contains(&problem.fault.code()));
+    let is_clean = run.problems.iter().all(|problem| about_the_values.contains(&problem.code()));
     assert!(is_clean, "seed {seed}:\n{}\n{config}", messages(&run.problems));
     Ok(())
 }
@@ -235,10 +235,8 @@ fn messages(problems: &[Problem]) -> String {
 
 /// Only an edit that Kubernetes would reject may be refused: with one of these codes, or for a number that needs quotes.
 fn check(rules: Rules, codes: &[&str], most_refused_percent: u64) {
-    let is_invalid_resource = |problem: &Problem| {
-        codes.contains(&problem.fault.code())
-            || matches!(problem.fault, Fault::Derive(DeriveFault::UnquotedString { .. }))
-    };
+    let is_invalid_resource =
+        |problem: &Problem| codes.contains(&problem.code()) || problem.to_string().contains("put the value in quotes");
     let seeds = std::env::var("DERIVE_SEEDS").map_or(100, |count| count.parse().unwrap());
     let mut refused = 0;
     for seed in 0..seeds {

@@ -47,7 +47,7 @@ fn run(entries: &[Value], resource: &Value) -> Result<Run, &'static str> {
     let spec = json!({"patches": entries});
     let plan =
         Plan::parse("patches.yaml", &escaped(&json!({"apiVersion": API_VERSION, "kind": "Patches", "spec": spec})));
-    plan.apply(ResourceList::parse(escaped(resource)).unwrap().items).map_err(|error| error.problems[0].fault.code())
+    plan.apply(ResourceList::parse(escaped(resource)).unwrap().items).map_err(|error| error.problems[0].code())
 }
 
 /// Whether the path, pasted into a patch as it prints, selects the value that its indexes do.

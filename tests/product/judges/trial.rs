@@ -79,14 +79,14 @@ pub fn patch_in_turn(entries: &[Value], resource: &str) -> Result<Patched, &'sta
     let mut list = ResourceList::parse(resource).unwrap_or_else(|error| panic!("{error} in:\n{resource}"));
     let run = engine::run(&plan, list.items.clone(), list.host());
     if let Some(error) = run.problems.iter().find(|problem| problem.is_error()) {
-        return Err(error.fault.code());
+        return Err(error.code());
     }
     list.items = run.resources().cloned().collect();
     let text = list.output().to_string();
     let data: Value = list.items[0].root.view().deserialize().unwrap();
     let read = serde_norway::from_str::<Value>(&text).map_err(|error| error.to_string());
     assert_eq!(read.as_ref(), Ok(&data), "{config} made {text:?} of {resource:?}");
-    Ok(Patched { text, data, warnings: run.problems.iter().map(|problem| problem.fault.code()).collect() })
+    Ok(Patched { text, data, warnings: run.problems.iter().map(|problem| problem.code()).collect() })
 }
 
 /// JSON that is also YAML, where some characters may only stand as escapes.
