@@ -2,6 +2,7 @@
 
 mod finder;
 mod item_key;
+mod likeness;
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -12,6 +13,7 @@ use krm_fn::yaml::{Node, NodeRef};
 
 pub(crate) use self::finder::{Finder, Found, indexes_of, sorted};
 pub(crate) use self::item_key::{ItemKey, is_same_key};
+pub(crate) use self::likeness::Features;
 use crate::schema::Identity;
 
 /// Which item of an old list became which item of a new one. Each `pair_` method looks only at unpaired items.

@@ -8,7 +8,8 @@ use krm_fn::yaml::{Node, NodeRef, Stream};
 use super::entry::EntryKind;
 use super::named_files;
 use super::reader::{Reader, stated};
-use crate::patch::{Numbers, own_data};
+use crate::edit::own_data;
+use crate::patch::Numbers;
 use crate::problem::{InputFault, Lines, Origin, PatchFault, PatchName, Problem};
 
 /// One document, not yet checked.

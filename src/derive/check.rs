@@ -4,20 +4,19 @@ use foldhash::HashMap;
 use krm_fn::yaml::{Kind, NodeRef};
 use krm_fn::{Host, Resource};
 
-use super::matching::Matching;
 use crate::config::Plan;
+use crate::edit::own_data;
 use crate::engine;
-use crate::patch::own_data;
 use crate::path::{Path, Step};
 use crate::problem::{DeriveFault, Problem, Secrecy};
 
 /// The engine's problems, and one for each resource that does not end as its partner in `new`.
-pub(super) fn problems(config: &str, old: &[Resource], new: &[Resource], matching: &Matching) -> Vec<Problem> {
+pub(super) fn problems(config: &str, old: &[Resource], new: &[Resource], partners: &[Option<usize>]) -> Vec<Problem> {
     let run = engine::run(&Plan::parse("the derived config", config), old.to_vec(), Host::Other);
     // The user wrote manifests and no patch, so there is none to quote.
     let unquoted = |problem: &Problem| Problem { origin: None, at: None, suggestions: Vec::new(), ..problem.clone() };
     let mut problems: Vec<_> = run.problems.iter().map(unquoted).collect();
-    let wrong = run.outcomes.iter().zip(&matching.new_of).filter_map(|(outcome, partner)| {
+    let wrong = run.outcomes.iter().zip(partners).filter_map(|(outcome, partner)| {
         let (got, wanted) = (outcome.after.as_ref().map(own_data), partner.map(|partner| &new[partner]));
         (got.as_ref().map(|got| &got.root) != wanted.map(|wanted| &wanted.root)).then_some((outcome, got, wanted))
     });
@@ -57,7 +56,8 @@ fn mismatch(got: Option<&Resource>, wanted: Option<&Resource>, before: &Resource
         Some((Kind::String, found @ (Kind::Number | Kind::Bool))) => DeriveFault::UnquotedString { found },
         _ => DeriveFault::NotDerivable,
     };
-    Problem { path, resources: vec![resource.clone()], secrecy: Secrecy::of(resource.root.view()), ..fault.into() }
+    Problem { resources: vec![resource.clone()], secrecy: Secrecy::of(resource.root.view()), ..fault.into() }
+        .in_field(path)
 }
 
 /// Extends `path` to where two values differ, and returns their kinds there if both have one.

@@ -3,11 +3,10 @@
 use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
-use super::candidate::saying;
-use super::matching::Matching;
+use super::candidate::with_directive;
+use super::cursor::Cursor;
 use super::operation::patch_of;
-use super::roster::{Address, Fields, Roster, kind_target};
-use super::site::Site;
+use super::targets::{Fields, TargetNamer, Targeting, kind_target};
 use super::{json, secrets, strategic};
 use crate::config::API_VERSION;
 use crate::groups::grouped;
@@ -31,21 +30,25 @@ struct Edit<'r> {
 
 pub(super) struct Entries<'r> {
     entries: Vec<Entry>,
-    roster: Roster<'r>,
+    namer: TargetNamer<'r>,
     /// The new resources whose patches hold a Secret's values.
     pub with_secrets: Vec<Resource>,
 }
 
 impl<'r> Entries<'r> {
     /// Renames come last, so that they cannot confuse the targets of other patches.
-    pub fn new(old: &'r [Resource], new: &'r [Resource], matching: &Matching) -> Self {
+    pub fn new(old: &'r [Resource], new: &'r [Resource], partners: &[Option<usize>]) -> Self {
         let no_schemas = Table::default();
         let schemas = Schemas::new(&no_schemas);
-        let (mut in_place, mut retypings, mut renames) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut in_place, mut type_changes, mut renames) = (Vec::new(), Vec::new(), Vec::new());
         let mut with_secrets = Vec::new();
         for (resource, before) in old.iter().enumerate() {
-            let Some(after) = matching.new_of[resource].map(|partner| &new[partner]) else {
-                in_place.push(Edit { resource, patch: saying("delete", Node::map()).view().to_yaml(), becomes: None });
+            let Some(after) = partners[resource].map(|partner| &new[partner]) else {
+                in_place.push(Edit {
+                    resource,
+                    patch: with_directive("delete", Node::map()).view().to_yaml(),
+                    becomes: None,
+                });
                 continue;
             };
             let mut holds_secret = false;
@@ -63,33 +66,34 @@ impl<'r> Entries<'r> {
             } else {
                 // A patch is read by the schema of the type that it meets, so if that has one, the new type comes first.
                 let retyped = with_header_of(after, before);
-                retypings.extend(edit(before, &retyped));
+                type_changes.extend(edit(before, &retyped));
                 renames.extend(edit(&retyped, after));
             }
             with_secrets.extend(holds_secret.then(|| after.clone()));
         }
-        let mut entries = Self { entries: Vec::new(), roster: Roster::new(old), with_secrets };
-        for stage in [in_place, retypings, renames] {
+        let mut entries = Self { entries: Vec::new(), namer: TargetNamer::new(old), with_secrets };
+        for stage in [in_place, type_changes, renames] {
             let by_patch = grouped(stage.iter().map(|edit| (&edit.patch, edit)));
             by_patch.iter().for_each(|(_, edits)| entries.add(edits));
         }
         entries
     }
 
-    /// Adds edits that have the same patch, in one entry as far as possible.
+    /// Adds edits that have the same patch, in as few entries as possible.
     fn add(&mut self, edits: &[&Edit<'r>]) {
-        let addressed = edits.iter().map(|&edit| (edit, self.roster.address(edit.resource)));
-        let (together, apart): (Vec<_>, Vec<_>) = addressed.partition(|(_, address)| address.exclude.is_empty());
-        // What is added to the manifests later should not be deleted unnamed.
+        let targeted = edits.iter().map(|&edit| (edit, self.namer.target_of(edit.resource)));
+        let (together, apart): (Vec<_>, Vec<_>) = targeted.partition(|(_, targeting)| targeting.exclude.is_empty());
+        // A deletion names its resources, so that it does not reach those that are added later.
         let general = together.iter().filter(|(edit, _)| edit.becomes.is_some()).map(|(edit, _)| edit.resource);
-        let whole_kinds = self.roster.whole_kinds(general);
-        let (together, addresses): (Vec<_>, Vec<_>) = together.into_iter().unzip();
+        let whole_kinds = self.namer.whole_kinds(general);
+        let (together, targetings): (Vec<_>, Vec<_>) = together.into_iter().unzip();
         let named =
-            together.iter().zip(addresses).filter(|(edit, _)| !whole_kinds.contains(self.roster.kind(edit.resource)));
-        let targets = whole_kinds.iter().map(|kind| kind_target(kind)).chain(named.map(|(_, address)| address.target));
+            together.iter().zip(targetings).filter(|(edit, _)| !whole_kinds.contains(self.namer.kind(edit.resource)));
+        let targets =
+            whole_kinds.iter().map(|kind| kind_target(kind)).chain(named.map(|(_, targeting)| targeting.target));
         self.push(&together, targets.collect(), Vec::new());
         for (edit, _) in apart {
-            let Address { target, exclude } = self.roster.address(edit.resource);
+            let Targeting { target, exclude } = self.namer.target_of(edit.resource);
             self.push(&[edit], vec![target], exclude);
         }
     }
@@ -98,7 +102,7 @@ impl<'r> Entries<'r> {
         self.entries.extend(edits.first().map(|edit| Entry { targets, exclude, patch: edit.patch.clone() }));
         for edit in edits {
             if let Some(after) = edit.becomes {
-                self.roster.rename(edit.resource, after);
+                self.namer.rename(edit.resource, after);
             }
         }
     }
@@ -115,7 +119,7 @@ impl<'r> Entries<'r> {
             if !entry.exclude.is_empty() {
                 node.set("exclude", Node::list_of(entry.exclude.iter().map(target)));
             }
-            // As a string, since kustomize would respell the numbers of inline YAML.
+            // As a string, since kustomize would normalise the numbers of inline YAML.
             node.set("patch", entry.patch.as_str());
             node
         };
@@ -127,12 +131,12 @@ impl<'r> Entries<'r> {
 }
 
 /// A strategic patch, then the operations for what it leaves undone. Either may be missing.
-fn patch_text(place: SchemaCursor<'_>, old: &Resource, new: &Resource) -> String {
-    let site = Site::root(place, Secrecy::of(new.root.view()));
-    let merge = Some(strategic::patch(&site, old.root.view(), new.root.view()).fields);
+fn patch_text(schema: SchemaCursor<'_>, old: &Resource, new: &Resource) -> String {
+    let cursor = Cursor::root(schema, Secrecy::of(new.root.view()));
+    let merge = Some(strategic::patch(&cursor, old.root.view(), new.root.view()).fields);
     let merge = merge.filter(|merge| !merge.view().is_empty());
-    let (merged, merge) = merge.and_then(|merge| Some((site.run(&merge, old.root.view())?, merge))).unzip();
-    let operations = json::operations_on_fields(&site, merged.as_ref().unwrap_or(&old.root).view(), new.root.view());
+    let (merged, merge) = merge.and_then(|merge| Some((cursor.apply(&merge, old.root.view())?, merge))).unzip();
+    let operations = json::operations_on_fields(&cursor, merged.as_ref().unwrap_or(&old.root).view(), new.root.view());
     let documents = merge.into_iter().chain((!operations.is_empty()).then(|| patch_of(&operations)));
     documents.map(|document| document.view().to_yaml()).collect::<Vec<_>>().join("---\n")
 }

@@ -1,15 +1,13 @@
-//! The lists of a strategic patch that might make a change. Where new items land is for the engine to say.
+//! The lists of a strategic patch that might make a change. Only applying one shows where its new items land.
 
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::alignment::Alignment;
-use super::candidate::{Candidate, saying};
-use super::matching::Side;
-use super::spelling::Spelling;
-use crate::patch::ItemKey;
+use super::candidate::{Candidate, with_directive};
+use super::style::Style;
+use crate::align::{Alignment, ItemKey};
 use crate::schema::{DeclaredKey, part_of};
 
-/// What a patch has to say of an item of the new list.
+/// What a patch needs to hold for an item of the new list.
 pub(super) enum ItemPatch {
     Unchanged,
     Changed(Node),
@@ -23,18 +21,18 @@ pub(super) fn is_by_fields(key: ItemKey<'_>) -> bool {
 
 /// For a list whose items can only be added or, in a set, deleted.
 pub(super) fn by_value(field: &str, alignment: &Alignment<'_>, key: ItemKey<'_>) -> Vec<Candidate> {
-    let singles = |side: Side| {
-        let items = side.pick(&alignment.old, &alignment.new);
-        Node::list_of(alignment.matching.singles(side).into_iter().map(|index| Spelling::Plain.of(items[index])))
-    };
-    let (gone, added) = (singles(Side::Old), singles(Side::New));
+    let gone = Node::list_of(alignment.unpaired_old().into_iter().map(|old| Style::Plain.of(alignment.old[old])));
+    let added = Node::list_of(alignment.unpaired_new().into_iter().map(|new| Style::Plain.of(alignment.new[new])));
     let is_set = matches!(key, ItemKey::Declared(_));
     let mut lists = Vec::from_iter(is_set.then(|| added.clone()));
     if !added.view().is_empty() && (is_set || gone.view().is_empty()) {
-        lists.extend(["append", "prepend"].map(|word| saying(word, added.clone())));
+        lists.extend(["append", "prepend"].map(|word| with_directive(word, added.clone())));
     }
     let deletion = format!("$deleteFromPrimitiveList/{field}");
-    lists.into_iter().map(|list| Candidate::Changing(stated([(field, list), (&deletion, gone.clone())]))).collect()
+    lists
+        .into_iter()
+        .map(|list| Candidate::Changing(non_empty_fields([(field, list), (&deletion, gone.clone())])))
+        .collect()
 }
 
 /// For a list whose items have a key or an identity. `patches` has one for each new item.
@@ -52,36 +50,38 @@ pub(super) fn by_key(
         let item = |(index, patch): (usize, &ItemPatch)| {
             let new = alignment.new[index];
             match patch {
-                ItemPatch::New => Some(Spelling::Plain.of(new)),
+                ItemPatch::New => Some(Style::Plain.of(new)),
                 ItemPatch::Changed(fields) => Some(named(new, key, fields.view())),
                 ItemPatch::Unchanged => names_unchanged(index).then(|| name_of(new, key)),
             }
         };
-        let gone = alignment.matching.singles(Side::Old).into_iter();
-        let deletions = gone.map(|old| saying("delete", name_of(alignment.old[old], key)));
+        let gone = alignment.unpaired_old().into_iter();
+        let deletions = gone.map(|old| with_directive("delete", name_of(alignment.old[old], key)));
         Node::list_of(patches.iter().enumerate().filter_map(item).chain(deletions))
     };
     let is_declared = matches!(key, ItemKey::Declared(_));
-    let merged = |list: Node| if is_declared || list.view().is_empty() { list } else { saying("merge", list) };
+    let merged = |list: Node| if is_declared || list.view().is_empty() { list } else { with_directive("merge", list) };
     let changes = list(&|_| false);
     let mut lists = vec![merged(changes.clone())];
     if (0..patches.len()).any(is_new) {
-        lists.extend(["append", "prepend"].map(|word| saying(word, changes.clone())));
-        // At one end of a list with a key, a word does it, and still does if the neighbour goes.
+        lists.extend(["append", "prepend"].map(|word| with_directive(word, changes.clone())));
+        // At either end of a list with a key, a directive is enough, and it still works if the neighbour goes.
         let borders = (1..patches.len()).filter(|&index| is_new(index) != is_new(index - 1)).count();
         lists.extend((borders > 1 || !is_declared).then(|| merged(list(&is_anchor))));
     }
-    let mut candidates: Vec<_> = lists.into_iter().map(|list| Candidate::Changing(stated([(field, list)]))).collect();
-    if !alignment.matching.pairs().map(|(old, _)| old).is_sorted() {
+    let mut candidates: Vec<_> =
+        lists.into_iter().map(|list| Candidate::Changing(non_empty_fields([(field, list)]))).collect();
+    if alignment.is_reordered() {
         let order = Node::list_of(alignment.new.iter().map(|&item| name_of(item, key)));
         let directive = format!("$setElementOrder/{field}");
-        candidates.push(Candidate::Restating(stated([(directive.as_str(), order), (field, merged(changes))])));
+        candidates
+            .push(Candidate::Restating(non_empty_fields([(directive.as_str(), order), (field, merged(changes))])));
     }
     candidates
 }
 
 /// A map of the lists that are not empty.
-fn stated<const N: usize>(lists: [(&str, Node); N]) -> Node {
+fn non_empty_fields<const N: usize>(lists: [(&str, Node); N]) -> Node {
     lists.into_iter().filter(|(_, list)| !list.view().is_empty()).collect()
 }
 
@@ -97,7 +97,7 @@ fn named(item: NodeRef<'_>, key: ItemKey<'_>, fields: NodeRef<'_>) -> Node {
     // An item whose key changes is known by its name.
     let changes_key = key.parts().any(|part| fields.get(part).is_some());
     let mut patch: Node =
-        item.get("name").filter(|_| changes_key).map(|name| ("name", Spelling::Plain.of(name))).into_iter().collect();
+        item.get("name").filter(|_| changes_key).map(|name| ("name", Style::Plain.of(name))).into_iter().collect();
     add_key(&mut patch, item, key);
     fields.fields().for_each(|(key, value)| patch.set(key, value));
     // A nested part, such as `metadata.name`, may just have been overwritten.
@@ -108,6 +108,6 @@ fn named(item: NodeRef<'_>, key: ItemKey<'_>, fields: NodeRef<'_>) -> Node {
 fn add_key(patch: &mut Node, item: NodeRef<'_>, key: ItemKey<'_>) {
     for (part, value) in key.parts().filter_map(|part| Some((part, part_of(item, part)?))) {
         let keys = if item.get(part).is_some() { vec![part] } else { part.split('.').collect() };
-        patch.set_path(&keys, Spelling::Plain.of(value));
+        patch.set_path(&keys, Style::Plain.of(value));
     }
 }

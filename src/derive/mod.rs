@@ -4,28 +4,25 @@
 //! and keeps the smallest that is right. What no strategic patch says well is left to JSON operations, which start from
 //! the strategic patch's real result. The printed config is then read and applied once more.
 
-mod alignment;
 mod candidate;
 mod check;
+mod cursor;
 mod entries;
 mod json;
 mod list_edit;
 mod list_merge;
-mod matching;
 mod operation;
-mod pairing;
-mod roster;
+mod partners;
 mod secrets;
 mod selectors;
-mod site;
-mod spelling;
 mod strategic;
+mod style;
+mod targets;
 
 use krm_fn::Resource;
 
 use self::entries::Entries;
-use self::matching::Side;
-use crate::patch::own_data;
+use crate::edit::own_data;
 use crate::problem::{DeriveFault, Problem, Secrecy};
 
 /// A config that is known to make the change.
@@ -40,16 +37,17 @@ pub struct Derived {
 /// The config called `name` that turns `old` into `new`, or why there is none. The order of resources does not count.
 pub fn config(name: &str, old: &[Resource], new: &[Resource]) -> Result<Derived, Vec<Problem>> {
     let [before, after] = [old, new].map(|resources| resources.iter().map(own_data).collect::<Vec<_>>());
-    let matching = pairing::pair(&before, &after);
-    let added = matching.singles(Side::New);
-    if !added.is_empty() {
-        return Err(added.into_iter().map(|index| DeriveFault::NewResource { id: new[index].id() }.into()).collect());
+    let partners = partners::of(&before, &after);
+    let mut unpaired: Vec<_> = new.iter().map(Some).collect();
+    partners.iter().flatten().for_each(|&partner| unpaired[partner] = None);
+    if unpaired.iter().any(Option::is_some) {
+        return Err(unpaired.into_iter().flatten().map(|it| DeriveFault::NewResource { id: it.id() }.into()).collect());
     }
     let (config, resources) = {
-        let entries = Entries::new(&before, &after, &matching);
+        let entries = Entries::new(&before, &after, &partners);
         (entries.to_config(name), entries.with_secrets)
     };
-    let mut problems = check::problems(&config, old, &after, &matching);
+    let mut problems = check::problems(&config, old, &after, &partners);
     if problems.iter().any(Problem::is_error) {
         return Err(problems);
     }

@@ -1,98 +1,43 @@
-//! Selectors that name one item of a list while operations turn the old list into the new.
+//! Chooses the selector that names an item of a list.
 
-use foldhash::HashMap;
 use krm_fn::yaml::NodeRef;
 
-use super::alignment::{Alignment, flag_name};
-use super::matching::Side;
-use crate::patch::ItemKey;
+use crate::align::ItemKey;
+use crate::path::{Selector, label_with};
 
 /// How many keys the field of a selector may have.
-const DEEPEST: usize = 3;
+const MAX_DEPTH: usize = 3;
 /// A longer text is harder to read than an index.
-const LONGEST: usize = 80;
+const MAX_LENGTH: usize = 80;
 
-/// What stands before and after the `=` of a selector.
-type Selector<'n> = (String, &'n str);
-
-/// Which items of one list a selector fits.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Fits {
-    #[default]
-    None,
-    One(usize),
-    Several,
-}
-
-/// For how long a selector must fit its item.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Lasting {
-    /// Up to the one operation that changes or removes it.
-    Once,
-    /// Also after its changes.
-    Throughout,
-}
-
-pub(super) struct Selectors<'s, 'n> {
-    alignment: &'s Alignment<'n>,
-    key: ItemKey<'s>,
-    /// In the old list and in the new.
-    fits: HashMap<Selector<'n>, [Fits; 2]>,
-}
-
-impl<'s, 'n> Selectors<'s, 'n> {
-    pub fn new(alignment: &'s Alignment<'n>, key: ItemKey<'s>) -> Self {
-        let mut fits: HashMap<_, [Fits; 2]> = HashMap::default();
-        for side in [Side::Old, Side::New] {
-            for (index, &item) in side.pick(&alignment.old, &alignment.new).iter().enumerate() {
-                for selector in fitting(item) {
-                    let fits = &mut fits.entry(selector).or_default()[side.pick(0, 1)];
-                    *fits =
-                        if [Fits::None, Fits::One(index)].contains(fits) { Fits::One(index) } else { Fits::Several };
-                }
-            }
-        }
-        Self { alignment, key, fits }
-    }
-
-    /// The best selector for an old item: its key, else a name, else the shallowest field.
-    pub fn of(&self, old: usize, lasting: Lasting) -> Option<String> {
-        let partner = self.alignment.matching.new_of[old];
-        let is_unique = |selector: &Selector<'n>| {
-            let [before, after] = self.fits.get(selector).copied().unwrap_or_default();
-            let is_safe_after = match partner {
-                Some(new) => after == Fits::One(new) || (after == Fits::None && lasting == Lasting::Once),
-                // Removals come first.
-                None => true,
-            };
-            before == Fits::One(old) && is_safe_after
-        };
-        let rank = |(field, _): &Selector<'n>| {
-            let part = self.key.parts().position(|part| part == field).unwrap_or(usize::MAX);
-            (part, field.rsplit('.').next() != Some("name"), field.matches('.').count())
-        };
-        let (field, text) = fitting(self.alignment.old[old]).into_iter().filter(is_unique).min_by_key(rank)?;
-        Some(format!("[{field}={text}]"))
-    }
-}
-
-/// The readable selectors that fit an item.
-fn fitting(item: NodeRef<'_>) -> Vec<Selector<'_>> {
-    let mut selectors = Vec::from_iter(flag_name(item).map(|name| ("^".to_owned(), name)));
+/// The best selector that fits only the item at `index`, and `becomes` too: its key, else a name, else the shallowest field.
+pub(super) fn best(list: NodeRef<'_>, index: usize, key: ItemKey<'_>, becomes: Option<NodeRef<'_>>) -> Option<String> {
+    let item = list.item(index)?;
+    let mut conditions = Vec::from_iter(flag_name(item).map(|name| ("^".to_owned(), name)));
     if !item.is_list() {
-        collect(item, "", DEEPEST, &mut selectors);
+        collect(item, "", MAX_DEPTH, &mut conditions);
     }
-    selectors.retain(|(_, text)| {
-        (1..=LONGEST).contains(&text.len()) && !text.contains(char::is_control) && !text.contains("]/")
+    conditions.retain(|(_, text)| (1..=MAX_LENGTH).contains(&text.len()));
+    conditions.sort_by_key(|(field, _)| {
+        let part = key.parts().position(|part| part == field).unwrap_or(usize::MAX);
+        (part, field.rsplit('.').next() != Some("name"), field.matches('.').count())
     });
-    selectors
+    let lasts = |label: &String| becomes.is_none_or(|item| Selector::parse(label).is_some_and(|it| it.fits(item)));
+    conditions.into_iter().filter_map(|(field, text)| label_with(list, index, &field, text)).find(lasts)
 }
 
-fn collect<'n>(value: NodeRef<'n>, field: &str, depth_left: usize, selectors: &mut Vec<Selector<'n>>) {
-    selectors.extend(value.as_text().map(|text| (field.to_owned(), text)));
-    value.items().for_each(|item| collect(item, field, depth_left, selectors));
-    let is_usable = |key: &str| depth_left > 0 && !key.is_empty() && !key.contains(['=', '^', ']']);
+/// `--workers=` of `--workers=4`.
+pub(super) fn flag_name(item: NodeRef<'_>) -> Option<&str> {
+    let text = item.as_str()?;
+    text.find('=').map(|sign| &text[..=sign])
+}
+
+/// Collects each scalar in `value` with its dotted field.
+fn collect<'n>(value: NodeRef<'n>, field: &str, depth_left: usize, conditions: &mut Vec<(String, &'n str)>) {
+    conditions.extend(value.as_text().map(|text| (field.to_owned(), text)));
+    value.items().for_each(|item| collect(item, field, depth_left, conditions));
+    let is_usable = |key: &str| depth_left > 0 && !key.is_empty() && !key.contains(['=', '^', '!', ']']);
     for (key, child) in value.fields().filter(|(key, _)| is_usable(key)) {
-        collect(child, &[field, if field.is_empty() { "" } else { "." }, key].concat(), depth_left - 1, selectors);
+        collect(child, &[field, if field.is_empty() { "" } else { "." }, key].concat(), depth_left - 1, conditions);
     }
 }

@@ -38,7 +38,7 @@ impl<'c> Check<'c> {
     }
 
     /// Most drafts pass as they are, at the cost of one build beside today's.
-    pub fn settle(&mut self, draft: &mut Draft) -> Result<Passed, Refusal> {
+    pub fn pin_and_compare(&mut self, draft: &mut Draft) -> Result<Passed, Refusal> {
         self.workspace.write(draft)?;
         let mut result = self.compare();
         let mut pins = Vec::new();
@@ -72,8 +72,8 @@ impl<'c> Check<'c> {
             passed.build_warnings.extend(build.warnings().map(str::to_owned));
         }
         if !comparison.mismatches.is_empty() {
-            let places = findings::of_mismatches(comparison.mismatches.iter(), MigrationFault::BuildWouldDiffer);
-            return Err(Refusal(places.into_iter().map(|(problem, _)| problem).collect()));
+            let problems = findings::of_mismatches(comparison.mismatches.iter(), MigrationFault::BuildWouldDiffer);
+            return Err(Refusal(problems.into_iter().map(|(problem, _)| problem).collect()));
         }
         Ok(Passed { findings: findings::of_reordered(&comparison.reordered), ..passed })
     }

@@ -1,30 +1,12 @@
 //! How two builds differ. The order of a list of maps is told apart from its content.
 
-use std::collections::VecDeque;
-
 use foldhash::HashMap;
 use krm_fn::Resource;
 use krm_fn::yaml::{Node, NodeRef};
 
-use crate::path::Path;
+use crate::align::{Alignment, Features, ItemKey};
+use crate::path::{Path, Selector, Step};
 use crate::schema::Identity;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Step {
-    Key(String),
-    /// `label` is given where it tells the item from the others.
-    Item {
-        index: usize,
-        label: Option<Label>,
-    },
-}
-
-/// The field that names an item, and its value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Label {
-    field: &'static str,
-    value: String,
-}
 
 /// Whether another order of a list of maps is a mismatch.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -34,15 +16,16 @@ pub(super) enum Order {
     Counts,
 }
 
-/// A place where the content differs. Mismatches come in an order in which they can be undone one by one.
+/// A value that differs. Mismatches come in an order in which they can be undone one by one.
 #[derive(Clone, Debug)]
 pub(super) struct Mismatch {
-    /// Ours, if we have it.
+    /// Our result, if it has the resource.
     pub resource: Resource,
-    /// None for the resource as a whole.
-    pub steps: Vec<Step>,
+    pub path: Path,
     pub ours: Option<Node>,
     pub today: Option<Node>,
+    /// If only the order of a list differs: for each of our items, its index today.
+    pub indexes_today: Option<Vec<usize>>,
 }
 
 #[derive(Default)]
@@ -53,75 +36,20 @@ pub(super) struct Comparison {
     pub reordered: Vec<(Resource, Path)>,
 }
 
-impl Step {
-    pub fn text(&self) -> String {
-        match self {
-            Self::Key(key) => key.clone(),
-            Self::Item { label: Some(Label { field, value }), .. } => format!("[{field}={value}]"),
-            Self::Item { index, .. } => index.to_string(),
-        }
-    }
-
-    /// The step to an item of the list at the end of `way`.
-    pub fn to_item(way: &[Self], items: &[NodeRef<'_>], index: usize) -> Self {
-        let mut labels = labels(way, items);
-        let own = labels.get_mut(index).and_then(Option::take);
-        Self::Item {
-            index,
-            label: own.filter(|own| !items.iter().enumerate().any(|(other, &item)| other != index && own.fits(item))),
-        }
-    }
-}
-
-impl Label {
-    fn of(item: NodeRef<'_>, field: &'static str) -> Option<Self> {
-        Some(Self { field, value: Identity::text_of(item, field)?.to_owned() })
-    }
-
-    pub fn fits(&self, item: NodeRef<'_>) -> bool {
-        Self::of(item, self.field).as_ref() == Some(self)
-    }
-}
-
-fn labels(way: &[Step], items: &[NodeRef<'_>]) -> Vec<Option<Label>> {
-    let identity = Identity::of(&way.last().map(Step::text).unwrap_or_default(), items.iter().copied());
-    let label =
-        |&item| identity.filter(|it| it.is_held_by(item))?.parts.iter().find_map(|field| Label::of(item, field));
-    items.iter().map(label).collect()
-}
-
 impl Mismatch {
     pub fn is_of_item(&self) -> bool {
-        matches!(self.steps.last(), Some(Step::Item { .. }))
-    }
-
-    /// If these are two orders of the same items: for each of ours, its place today.
-    pub fn new_places(&self) -> Option<Vec<usize>> {
-        let (ours, today) = (self.ours.as_ref()?.view(), self.today.as_ref()?.view());
-        let is_alike = is_unordered(&self.steps, ours) && is_unordered(&self.steps, today) && ours.len() == today.len();
-        let partners =
-            is_alike.then(|| pair(&self.steps, &Vec::from_iter(ours.items()), &Vec::from_iter(today.items())));
-        partners?.into_iter().collect()
+        matches!(self.path.last(), Some(Step::Item { .. }))
     }
 }
 
-fn is_unordered(way: &[Step], list: NodeRef<'_>) -> bool {
-    let is_set = matches!(way.last(), Some(Step::Key(key)) if key == "finalizers");
-    list.is_list() && (is_set || list.items().all(NodeRef::is_map))
+/// The key that the value at `path` is under, or nothing for an item.
+pub(super) fn field_name(path: &Path) -> &str {
+    if let Some(Step::Key(key)) = path.last() { key } else { "" }
 }
 
-pub(super) fn path_of(steps: &[Step]) -> Path {
-    let mut path = Path::default();
-    for step in steps {
-        match step {
-            Step::Key(key) => path.push(crate::path::Step::Key(key)),
-            Step::Item { index, label } => {
-                let label = label.as_ref().map(|_| step.text());
-                path.push(crate::path::Step::Item { index: *index, label: label.as_deref() });
-            }
-        }
-    }
-    path
+/// What tells the items of the list at `path` apart.
+pub(super) fn key_of_list(path: &Path, list: NodeRef<'_>) -> ItemKey<'static> {
+    Identity::of_list(field_name(path), list).map_or(ItemKey::None, ItemKey::Identity)
 }
 
 impl Comparison {
@@ -129,10 +57,10 @@ impl Comparison {
         let mut unpaired: HashMap<_, _> = today.iter().map(|resource| (resource.id(), resource)).collect();
         for resource in ours {
             let today = unpaired.remove(&resource.id()).map(|today| today.root.view());
-            Walk { found: self, resource, steps: Vec::new() }.compare(Some(resource.root.view()), today);
+            Walk { found: self, resource, path: Path::default() }.compare(Some(resource.root.view()), today);
         }
         for resource in today.iter().filter(|resource| unpaired.contains_key(&resource.id())) {
-            Walk { found: self, resource, steps: Vec::new() }.compare(None, Some(resource.root.view()));
+            Walk { found: self, resource, path: Path::default() }.compare(None, Some(resource.root.view()));
         }
     }
 }
@@ -140,7 +68,7 @@ impl Comparison {
 struct Walk<'w> {
     found: &'w mut Comparison,
     resource: &'w Resource,
-    steps: Vec<Step>,
+    path: Path,
 }
 
 impl Walk<'_> {
@@ -150,85 +78,69 @@ impl Walk<'_> {
             Some((ours, today)) if ours.is_map() && today.is_map() => {
                 let added = today.fields().filter(|(key, _)| ours.get(key).is_none());
                 for (key, _) in ours.fields().chain(added) {
-                    self.below(Step::Key(key.to_owned()), ours.get(key), today.get(key));
+                    self.compare_at(Step::Key(key), ours.get(key), today.get(key));
                 }
             }
-            Some((ours, today)) if is_unordered(&self.steps, ours) && is_unordered(&self.steps, today) => {
+            Some((ours, today)) if self.is_compared_by_item(ours) && self.is_compared_by_item(today) => {
                 self.compare_lists(ours, today);
             }
-            _ => self.note(ours, today),
+            _ => self.found.mismatches.push(self.mismatch(ours, today)),
         }
     }
 
-    fn note(&mut self, ours: Option<NodeRef<'_>>, today: Option<NodeRef<'_>>) {
-        self.found.mismatches.push(Mismatch {
-            resource: self.resource.clone(),
-            steps: self.steps.clone(),
-            ours: ours.map(NodeRef::to_node),
-            today: today.map(NodeRef::to_node),
-        });
+    fn is_compared_by_item(&self, list: NodeRef<'_>) -> bool {
+        list.is_list() && (field_name(&self.path) == "finalizers" || list.items().all(NodeRef::is_map))
     }
 
-    fn below(&mut self, step: Step, ours: Option<NodeRef<'_>>, today: Option<NodeRef<'_>>) {
-        self.steps.push(step);
+    fn mismatch(&self, ours: Option<NodeRef<'_>>, today: Option<NodeRef<'_>>) -> Mismatch {
+        let [ours, today] = [ours, today].map(|value| value.map(NodeRef::to_node));
+        Mismatch { resource: self.resource.clone(), path: self.path.clone(), ours, today, indexes_today: None }
+    }
+
+    fn compare_at(&mut self, step: Step<'_>, ours: Option<NodeRef<'_>>, today: Option<NodeRef<'_>>) {
+        self.path.push(step);
         self.compare(ours, today);
-        self.steps.pop();
+        self.path.pop();
     }
 
-    fn compare_lists(&mut self, our_list: NodeRef<'_>, list_today: NodeRef<'_>) {
-        let (ours, today) = (Vec::from_iter(our_list.items()), Vec::from_iter(list_today.items()));
-        let partners = pair(&self.steps, &ours, &today);
-        for (index, partner) in partners.iter().enumerate() {
-            if let Some(partner) = partner.filter(|&partner| today[partner] != ours[index]) {
-                // A label that is itself to change cannot lead to the item's other fields.
-                let step = match Step::to_item(&self.steps, &ours, index) {
-                    Step::Item { label, index } => {
-                        Step::Item { index, label: label.filter(|it| it.fits(today[partner])) }
-                    }
-                    step => step,
-                };
-                self.below(step, Some(ours[index]), Some(today[partner]));
-            }
+    fn compare_lists(&mut self, ours: NodeRef<'_>, today: NodeRef<'_>) {
+        let (our_key, key_today) = (key_of_list(&self.path, ours), key_of_list(&self.path, today));
+        let items = pair(ours, today, if matches!(our_key, ItemKey::None) { key_today } else { our_key });
+        for (index, partner) in items.pairs().filter(|&(old, new)| items.old[old] != items.new[new]) {
+            // A label whose own field differs cannot lead to the item's other fields.
+            let lasts = |label: &String| Selector::parse(label).is_some_and(|it| it.fits(items.new[partner]));
+            let label = our_key.label(ours, index).filter(lasts);
+            let step = Step::Item { index, label: label.as_deref() };
+            self.compare_at(step, Some(items.old[index]), Some(items.new[partner]));
         }
-        for index in (0..ours.len()).rev().filter(|&index| partners[index].is_none()) {
-            self.below(Step::to_item(&self.steps, &ours, index), Some(ours[index]), None);
+        for index in items.unpaired_old().into_iter().rev() {
+            let label = our_key.label(ours, index);
+            self.compare_at(Step::Item { index, label: label.as_deref() }, Some(items.old[index]), None);
         }
-        for index in (0..today.len()).filter(|&index| !partners.contains(&Some(index))) {
-            self.below(Step::to_item(&self.steps, &today, index), None, Some(today[index]));
+        for index in items.unpaired_new() {
+            let label = key_today.label(today, index);
+            self.compare_at(Step::Item { index, label: label.as_deref() }, None, Some(items.new[index]));
         }
         match self.found.order {
-            _ if partners.iter().flatten().is_sorted() => {}
-            Order::Free => self.found.reordered.push((self.resource.clone(), path_of(&self.steps))),
-            Order::Counts => self.note(Some(our_list), Some(list_today)),
+            _ if !items.is_reordered() => {}
+            Order::Free => self.found.reordered.push((self.resource.clone(), self.path.clone())),
+            Order::Counts => {
+                let indexes_today = items.new_of.iter().copied().collect::<Option<_>>();
+                let indexes_today = indexes_today.filter(|_| ours.len() == today.len());
+                self.found.mismatches.push(Mismatch { indexes_today, ..self.mismatch(Some(ours), Some(today)) });
+            }
         }
     }
 }
 
-/// For each of our items, today's: an equal one, else the one with no other label that agrees in the most fields.
-fn pair(way: &[Step], ours: &[NodeRef<'_>], today: &[NodeRef<'_>]) -> Vec<Option<usize>> {
-    let mut places: HashMap<NodeRef<'_>, VecDeque<usize>> = HashMap::default();
-    today.iter().enumerate().for_each(|(index, &item)| places.entry(item).or_default().push_back(index));
-    let mut partners: Vec<_> = ours.iter().map(|item| places.get_mut(item)?.pop_front()).collect();
-    let mut left: Vec<_> = places.into_values().flatten().collect();
-    left.sort_unstable();
-    let (our_labels, labels_today) = (labels(way, ours), labels(way, today));
-    for ((partner, item), label) in partners.iter_mut().zip(ours).zip(our_labels).filter(|((it, _), _)| it.is_none()) {
-        let shared = |other: usize| item.fields().filter_map(move |(key, value)| Some(today[other].get(key)? == value));
-        let agreeing = |other: usize| shared(other).filter(|&is_equal| is_equal).count();
-        let may_be_it = |&other: &usize| match (&label, &labels_today[other]) {
-            (Some(ours), Some(today)) => ours == today,
-            (None, None) => shared(other).next().is_some(),
-            _ => agreeing(other) > 0,
-        };
-        *partner = left
-            .iter()
-            .copied()
-            .filter(may_be_it)
-            .rev()
-            .max_by_key(|&other| (labels_today[other] == label, agreeing(other)));
-        left.retain(|&other| Some(other) != *partner);
-    }
-    partners
+/// Pairs equal items, then the most similar ones. Items with different names are never a pair.
+fn pair<'n>(ours: NodeRef<'n>, today: NodeRef<'n>, key: ItemKey<'_>) -> Alignment<'n> {
+    let name = |item: NodeRef<'n>| key.parts().find_map(|part| Identity::text_of(item, part));
+    let mut alignment = Alignment::new(ours.items(), today.items());
+    alignment.pair_similar(0, Features::of, |old, new| name(old).zip(name(new)).is_none_or(|(old, new)| old == new));
+    alignment.pair_by(name);
+    alignment.pair_by(|item| item.fields().next().map(|(first, _)| first).filter(|_| name(item).is_none()));
+    alignment
 }
 
 #[cfg(test)]
@@ -250,7 +162,7 @@ mod tests {
         ] {
             let mut found = Comparison::default();
             found.add(&[Node::parse(ours).unwrap().into()], &[Node::parse(today).unwrap().into()]);
-            let paths: Vec<_> = found.mismatches.iter().map(|found| path_of(&found.steps).to_string()).collect();
+            let paths: Vec<_> = found.mismatches.iter().map(|found| found.path.to_string()).collect();
             assert_eq!(paths.join(" "), mismatches, "{ours}");
             assert_eq!(
                 found.reordered.iter().map(|(_, path)| path.to_string()).collect::<String>(),

@@ -5,46 +5,50 @@ use std::sync::Arc;
 use krm_fn::Resource;
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::compare::{Mismatch, Step, path_of};
+use super::compare::Mismatch;
 use super::draft::Config;
 use crate::groups::grouped;
 use crate::kustomize::{Kustomization, part_of};
-use crate::path::Path;
-use crate::problem::{Gap, Lines, MigrationFault, Origin, Problem, Secrecy};
+use crate::path::{Path, Step};
+use crate::problem::{BuildDifference, Lines, MigrationFault, Origin, Problem, Secrecy};
 
 /// One problem for each value that differs, and one for all that a map or list lacks. Resources share a problem.
 ///
 /// Each comes with the first of its mismatches.
 pub(super) fn of_mismatches<'m>(
     mismatches: impl Iterator<Item = &'m Mismatch>,
-    fault: impl Fn(Gap) -> MigrationFault,
+    fault: impl Fn(BuildDifference) -> MigrationFault,
 ) -> Vec<(Problem, &'m Mismatch)> {
     let groups = grouped(mismatches.map(|mismatch| {
         let sides = (mismatch.ours.is_some(), mismatch.today.is_some());
-        let length = mismatch.steps.len().saturating_sub(usize::from(sides != (true, true)));
-        ((path_of(&mismatch.steps[..length]), sides), mismatch)
+        let length = mismatch.path.depth().saturating_sub(usize::from(sides != (true, true)));
+        ((mismatch.path.prefix(length).to_string(), sides), (length, mismatch))
     }));
-    let problem = |((path, _), group): ((Path, _), Vec<&'m Mismatch>)| {
-        (on_resources(fault(gap(&group)), group.iter().map(|mismatch| &mismatch.resource), path), group[0])
+    let problem = |(_, group): (_, Vec<(usize, &'m Mismatch)>)| {
+        let path = group[0].1.path.prefix(group[0].0);
+        let group: Vec<_> = group.into_iter().map(|(_, mismatch)| mismatch).collect();
+        (on_resources(fault(difference(&group)), group.iter().map(|mismatch| &mismatch.resource), path), group[0])
     };
     groups.into_iter().map(problem).collect()
 }
 
-fn gap(group: &[&Mismatch]) -> Gap {
-    let name = |found: &&Mismatch| match found.steps.last() {
+fn difference(group: &[&Mismatch]) -> BuildDifference {
+    let name = |found: &&Mismatch| match found.path.last() {
         Some(Step::Item { index, label: None }) => format!("[{index}]"),
-        Some(step) => step.text(),
-        None => found.resource.id().to_string(),
+        Some(Step::Key(name) | Step::Item { label: Some(name), .. }) => name.to_owned(),
+        _ => found.resource.id().to_string(),
     };
     let mut names: Vec<_> = group.iter().map(name).collect();
     names.sort();
     names.dedup();
     match group.first().map(|first| (&first.ours, &first.today)) {
-        _ if group.iter().all(|mismatch| mismatch.new_places().is_some()) => Gap::Order,
-        Some((Some(ours), Some(today))) if lacks_last_newline(today.view(), ours.view()) => Gap::LastNewline,
-        Some((Some(ours), Some(today))) => Gap::Value { today: today.clone(), ours: ours.clone() },
-        Some((Some(_), None)) => Gap::Lacks(names.into_iter().collect()),
-        _ => Gap::Has(names.into_iter().collect()),
+        _ if group.iter().all(|mismatch| mismatch.indexes_today.is_some()) => BuildDifference::Order,
+        Some((Some(ours), Some(today))) if lacks_last_newline(today.view(), ours.view()) => {
+            BuildDifference::LastNewline
+        }
+        Some((Some(ours), Some(today))) => BuildDifference::Value { today: today.clone(), ours: ours.clone() },
+        Some((Some(_), None)) => BuildDifference::Lacks(names.into_iter().collect()),
+        _ => BuildDifference::Has(names.into_iter().collect()),
     }
 }
 
@@ -58,7 +62,7 @@ pub(super) fn of_reordered(lists: &[(Resource, Path)]) -> Vec<Problem> {
 }
 
 fn on_resources<'r>(fault: MigrationFault, all: impl Iterator<Item = &'r Resource>, path: Path) -> Problem {
-    let mut problem = Problem { path, ..Problem::new(fault) };
+    let mut problem = Problem::new(fault).in_field(path);
     let mut seen = foldhash::HashSet::default();
     for resource in all.filter(|resource| seen.insert(resource.id())) {
         problem.secrecy = problem.secrecy.max(Secrecy::of(resource.root.view()));

@@ -141,7 +141,7 @@ impl Migration {
         let mut refusal = Refusal(Vec::new());
         for layout in wiring::layouts(kustomization) {
             let mut draft = Draft::new(kustomization, &layout, users);
-            match check.settle(&mut draft) {
+            match check.pin_and_compare(&mut draft) {
                 Ok(passed) => {
                     self.findings.extend(passed.findings);
                     self.build_warnings.extend(passed.build_warnings);

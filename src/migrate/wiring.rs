@@ -16,7 +16,7 @@ pub enum Wiring {
     ComponentWithNaming,
 }
 
-/// One config: the phases whose patches it takes, and its place.
+/// One config: the phases whose patches it takes, and how it is listed.
 #[derive(Clone, Copy)]
 pub(super) struct Part {
     pub phases: &'static [Phase],

@@ -16,8 +16,6 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 pub(crate) use self::context::{Context, ListBasis, ListMerge, Log, MergeKey, Numbers, Settings};
 pub(crate) use self::json::{Operation, Purpose, Read, stable_spelling};
 pub(crate) use self::options::{OPTIONS, Options, PatchType};
-pub(crate) use crate::align::{Finder, Found, ItemKey};
-pub(crate) use crate::edit::own_data;
 use crate::edit::{Budget, Editable, HeaderAccess};
 use crate::problem::{PatchFault, Problem};
 use crate::schema::SchemaCursor;

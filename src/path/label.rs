@@ -46,12 +46,27 @@ fn unique_label<'f>(
 ) -> Option<String> {
     fields.find_map(|field| {
         let text = first_text_at(item, field).filter(|text| text.len() <= MAX_LENGTH)?;
-        let label = ["[", field, "=", text, "]"].concat();
-        // Reading the label back proves that it selects what it should, whatever characters it holds.
-        let selector = Selector::parse(&label).filter(|selector| selector.fits(item))?;
-        let is_unique = selector.find_in(list).all(|index| Some(index) == own_index);
-        (is_unique && !text.contains(char::is_control)).then_some(label)
+        checked_label(list, item, own_index, field, text)
     })
+}
+
+/// The label `[field=text]` for the item at `index`, if it fits that item and no other.
+pub(crate) fn label_with(list: NodeRef<'_>, index: usize, field: &str, text: &str) -> Option<String> {
+    checked_label(list, list.item(index)?, Some(index), field, text)
+}
+
+fn checked_label(
+    list: NodeRef<'_>,
+    item: NodeRef<'_>,
+    own_index: Option<usize>,
+    field: &str,
+    text: &str,
+) -> Option<String> {
+    let label = ["[", field, "=", text, "]"].concat();
+    // Reading the label back proves that it selects what it should, whatever characters it holds.
+    let selector = Selector::parse(&label).filter(|selector| selector.fits(item))?;
+    let is_unique = selector.find_in(list).all(|index| Some(index) == own_index);
+    (is_unique && !text.contains(char::is_control)).then_some(label)
 }
 
 #[cfg(test)]

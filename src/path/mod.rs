@@ -14,7 +14,7 @@ use std::fmt;
 use krm_fn::yaml::NodeRef;
 
 pub use self::format::Format;
-pub(crate) use self::label::{label_of, lasting_label_of, new_label_of};
+pub(crate) use self::label::{label_of, label_with, lasting_label_of, new_label_of};
 pub(crate) use self::location::Location;
 pub use self::pointer::PointerError;
 pub(crate) use self::pointer::{ListStep, Pointer, Syntax};

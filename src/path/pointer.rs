@@ -61,6 +61,19 @@ impl Pointer {
         path.steps().filter_map(step).collect()
     }
 
+    /// The text of a path for a config that people will read: `[mountPath=/data]`, where that needs no escape.
+    pub fn readable(path: &Path) -> String {
+        let step = |step| match step {
+            Step::Item { label: Some(label), .. } if let Some((field, text)) = label.split_once('=') => {
+                format!("/{}={}", Token::new(field).encoded(), text.replace('~', "~0"))
+            }
+            _ => Path::from_iter([step]).to_string(),
+        };
+        let (plain, escaped): (String, _) = (path.steps().map(step).collect(), path.to_string());
+        let read = |text| Self::parse(text, Syntax::WithSelectors).ok();
+        if plain == escaped || read(&plain) == read(&escaped) { plain } else { escaped }
+    }
+
     pub fn starts_with(&self, other: &Self) -> bool {
         self.steps.starts_with(&other.steps)
     }

@@ -8,10 +8,10 @@ use crate::migrate::draft::{Config, Draft, with_entry_edited};
 use crate::problem::Pin;
 
 pub(super) struct Edit {
-    /// The entry's place in its config.
+    /// The entry's index in its config.
     pub entry: usize,
     pub change: Change,
-    /// What to call it.
+    /// How the warning describes it.
     pub pin: Pin,
 }
 
@@ -31,8 +31,8 @@ impl Edit {
         };
         let text = match &self.change {
             Change::SetOption(option) => return in_entry(&["options", option], true.into()),
-            Change::Write(old, new) => respelt(old.view(), Some(new))?,
-            Change::Remove(old) => respelt(old.view(), None)?,
+            Change::Write(old, new) => rewritten(old.view(), Some(new))?,
+            Change::Remove(old) => rewritten(old.view(), None)?,
         };
         match config.patch_files.get(self.entry)? {
             Some(file) => draft.files.contains_key(file).then(|| (file.clone(), text)),
@@ -42,16 +42,16 @@ impl Edit {
 }
 
 /// The whole text that `old` was read from, with `new` or nothing in its place.
-fn respelt(old: NodeRef<'_>, new: Option<&Node>) -> Option<String> {
+fn rewritten(old: NodeRef<'_>, new: Option<&Node>) -> Option<String> {
     let mut stream = Stream::parse(old.span()?.source()).ok()?;
     let root = &mut stream.documents_mut().iter_mut().find(|document| covers(document.value.view(), old))?.value;
-    let mut places: Vec<_> = descent(root.view(), old).map(|(place, _)| place).collect();
+    let mut indexes: Vec<_> = descent(root.view(), old).map(|(index, _)| index).collect();
     match new {
-        Some(new) if new.kind().is_scalar() => at_places(root, &places, |node| *node = new.clone()),
-        Some(new) => at_places(root, &places, |node| node.assign(new.clone())),
+        Some(new) if new.kind().is_scalar() => edit_at(root, &indexes, |node| *node = new.clone()),
+        Some(new) => edit_at(root, &indexes, |node| node.assign(new.clone())),
         None => {
-            let last = places.pop()?;
-            at_places(root, &places, |parent| match key_at(parent.view(), last) {
+            let last = indexes.pop()?;
+            edit_at(root, &indexes, |parent| match key_at(parent.view(), last) {
                 Some(key) => _ = parent.remove(&key),
                 None => _ = parent.edit_items(|items| items.remove(last)),
             });
@@ -60,7 +60,7 @@ fn respelt(old: NodeRef<'_>, new: Option<&Node>) -> Option<String> {
     Some(stream.to_string())
 }
 
-/// Each value on the way from `root` to `wanted`, with its place among its siblings. A key stands for its value.
+/// Each value on the way from `root` to `wanted`, with its index among its siblings. A key stands for its value.
 ///
 /// The two may come from two readings of one text.
 pub(super) fn descent<'n>(root: NodeRef<'n>, wanted: NodeRef<'_>) -> impl Iterator<Item = (usize, NodeRef<'n>)> {
@@ -77,14 +77,14 @@ fn covers(outer: NodeRef<'_>, inner: NodeRef<'_>) -> bool {
     ranges.is_some_and(|(outer, inner)| outer.start <= inner.start && inner.end <= outer.end)
 }
 
-fn key_at(node: NodeRef<'_>, place: usize) -> Option<String> {
-    node.fields().nth(place).map(|(key, _)| key.to_owned())
+fn key_at(node: NodeRef<'_>, index: usize) -> Option<String> {
+    node.fields().nth(index).map(|(key, _)| key.to_owned())
 }
 
-fn at_places(node: &mut Node, places: &[usize], change: impl FnOnce(&mut Node)) {
-    let Some((&place, rest)) = places.split_first() else { return change(node) };
-    match key_at(node.view(), place) {
-        Some(key) => node.edit(&key, |child| at_places(child, rest, change)),
-        None => node.edit_item(place, |child| at_places(child, rest, change)),
+fn edit_at(node: &mut Node, indexes: &[usize], change: impl FnOnce(&mut Node)) {
+    let Some((&index, rest)) = indexes.split_first() else { return change(node) };
+    match key_at(node.view(), index) {
+        Some(key) => node.edit(&key, |child| edit_at(child, rest, change)),
+        None => node.edit_item(index, |child| edit_at(child, rest, change)),
     };
 }

@@ -3,14 +3,15 @@
 use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
-use crate::migrate::compare::{Mismatch, Step, path_of};
+use crate::migrate::compare::Mismatch;
+use crate::path::Step;
 
 const COMMENT: &str = "# Keeps what kustomize made of the patches above. Remove it to get what they say.\n";
 
 /// The entry for the mismatches of one resource.
 pub(super) fn entry(mismatches: &[Mismatch]) -> Option<Node> {
     let first = mismatches.first()?;
-    let patch = match (first.steps.is_empty(), &first.today) {
+    let patch = match (first.path.is_root(), &first.today) {
         (true, Some(_)) => return None,
         (true, None) => Node::from_iter([("$patch", "delete")]),
         (false, _) => Node::list_of(mismatches.iter().flat_map(operations)),
@@ -20,13 +21,13 @@ pub(super) fn entry(mismatches: &[Mismatch]) -> Option<Node> {
 }
 
 fn operations(mismatch: &Mismatch) -> Vec<Node> {
-    let Some(mut places) = mismatch.new_places() else { return vec![operation(mismatch)] };
-    let list = path_of(&mismatch.steps);
+    let Some(mut places) = mismatch.indexes_today.clone() else { return vec![operation(mismatch)] };
+    let item = |index| mismatch.path.join(Step::Item { index, label: None }).to_string();
     let mut moves = Vec::new();
     for to in 0..places.len() {
         if let Some(from) = places.iter().position(|&place| place == to).filter(|&from| from != to) {
             places[to..=from].rotate_right(1);
-            let (from, to) = (format!("{list}/{from}"), format!("{list}/{to}"));
+            let (from, to) = (item(from), item(to));
             moves.push(Node::from_iter([("op", "move"), ("from", &from), ("path", &to)]));
         }
     }
@@ -34,17 +35,12 @@ fn operations(mismatch: &Mismatch) -> Vec<Node> {
 }
 
 fn operation(mismatch: &Mismatch) -> Node {
-    let mut steps = mismatch.steps.clone();
-    let op = match (&mismatch.ours, &mismatch.today, steps.last_mut()) {
-        (None, _, Some(Step::Item { label, .. })) => {
-            *label = None;
-            "add"
-        }
-        (None, ..) => "add",
-        (_, None, _) => "remove",
-        _ => "replace",
+    let (op, path) = match (&mismatch.ours, &mismatch.today, mismatch.path.last()) {
+        (None, _, Some(last)) => ("add", mismatch.path.prefix(mismatch.path.depth() - 1).join(last.unlabelled())),
+        (_, None, _) => ("remove", mismatch.path.clone()),
+        _ => ("replace", mismatch.path.clone()),
     };
-    let mut operation = Node::from_iter([("op", op), ("path", &path_of(&steps).to_string())]);
+    let mut operation = Node::from_iter([("op", op), ("path", &path.to_string())]);
     if let Some(value) = &mismatch.today {
         operation.set("value", value.clone());
     }

@@ -20,10 +20,10 @@ use super::compare::Order;
 use super::draft::{Config, Draft, with_entries_edited};
 use super::{Refusal, findings};
 use crate::kustomize::{Kustomization, Scratch};
-use crate::problem::{Gap, MigrationFault, Pin, Problem};
+use crate::problem::{BuildDifference, MigrationFault, Pin, Problem};
 
 /// Every kept edit lifts one refusal, but may bring another.
-const MOST_REFUSALS: usize = 10_000;
+const MAX_REFUSALS: usize = 10_000;
 
 pub(super) struct Pinning<'p> {
     pub kustomization: &'p Kustomization,
@@ -35,7 +35,7 @@ pub(super) struct Pinning<'p> {
 }
 
 impl<'p> Pinning<'p> {
-    /// Returns the places that were pinned.
+    /// Returns a warning for each pin.
     pub fn run(mut self) -> Result<Vec<Problem>, Refusal> {
         let mut pins = Vec::new();
         let trial = self.lift_refusals(&mut pins)?;
@@ -68,7 +68,7 @@ impl<'p> Pinning<'p> {
             };
             let today = refusal.resources.first().and_then(|resource| self.today(resource));
             let mut kept = None;
-            for edits in remedies::for_refusal(&refusal, today).into_iter().filter(|_| pins.len() < MOST_REFUSALS) {
+            for edits in remedies::for_refusal(&refusal, today).into_iter().filter(|_| pins.len() < MAX_REFUSALS) {
                 kept = self.keep_best(edits, lifts)?;
                 if kept.is_some() {
                     break;
@@ -77,7 +77,8 @@ impl<'p> Pinning<'p> {
             let Some((pin, new)) = kept else {
                 return Err(Refusal(vec![Problem::new(MigrationFault::CannotPin), self.relocated(refusal)]));
             };
-            let pinned = Problem::new(MigrationFault::Pinned(Gap::Refused(refusal.fault.clone().into()), pin));
+            let pinned =
+                Problem::new(MigrationFault::Pinned(BuildDifference::Refused(refusal.fault.clone().into()), pin));
             pins.push(Problem { fault: pinned.fault, severity: pinned.severity, suggestions: Vec::new(), ..refusal });
             trial = new;
         }
@@ -102,7 +103,7 @@ impl<'p> Pinning<'p> {
             let gone = trial.mismatches.iter().filter(|old| !new.has(old));
             // A wrong index shows at two items, but is one mistake.
             let most = if matches!(pin, Pin::ByName(_)) { 1 } else { usize::MAX };
-            pins.extend(trial.places(gone, |gap| MigrationFault::Pinned(gap, pin.clone())).take(most));
+            pins.extend(trial.problems(gone, |difference| MigrationFault::Pinned(difference, pin.clone())).take(most));
             next = trial.mismatches[..next].iter().filter(|old| new.has(old)).count();
             trial = new;
         }
@@ -129,12 +130,16 @@ impl<'p> Pinning<'p> {
         }
         let last = self.trial(None)?;
         if last.refusals.is_empty() && last.mismatches.is_empty() {
-            pins.extend(trial.places(trial.mismatches.iter(), |gap| MigrationFault::Pinned(gap, Pin::ExtraPatch)));
+            pins.extend(
+                trial.problems(trial.mismatches.iter(), |difference| {
+                    MigrationFault::Pinned(difference, Pin::ExtraPatch)
+                }),
+            );
             return Ok(());
         }
         let is_any_left = trial.mismatches.iter().any(|mismatch| last.has(mismatch));
         let left = trial.mismatches.iter().filter(|mismatch| !is_any_left || last.has(mismatch));
-        Err(Refusal(trial.places(left, MigrationFault::BuildWouldDiffer).map(|it| self.relocated(it)).collect()))
+        Err(Refusal(trial.problems(left, MigrationFault::BuildWouldDiffer).map(|it| self.relocated(it)).collect()))
     }
 
     /// Of the edits that `is_good` accepts, makes the first that leaves the least to do.

@@ -1,12 +1,12 @@
-//! The edits that may make a patch do what it does today. These are guesses: the engine judges each.
+//! The edits that may make a patch do what it does today. These are guesses, and each is tried before it is kept.
 
-use jsonptr::{Pointer, PointerBuf};
 use krm_fn::Resource;
 use krm_fn::yaml::{Node, NodeRef};
 
 use super::edit::{Change, Edit, descent};
 use crate::config::Document;
-use crate::migrate::compare::{Mismatch, Step, path_of};
+use crate::migrate::compare::{Mismatch, key_of_list};
+use crate::path::{Path, Pointer, Selector, Step, Syntax};
 use crate::problem::{Fault, JsonFault, MergeFault, Pin, Problem, Suggestion, TargetFault, ValueFault};
 
 /// Groups of edits that may lift a refusal. A later group is for when none of an earlier one does.
@@ -16,14 +16,14 @@ pub(super) fn for_refusal(problem: &Problem, today: Option<&Resource>) -> Vec<Ve
     let Some((origin, entry)) = problem.origin.as_ref().and_then(|it| Some((it, it.patch?.checked_sub(1)?))) else {
         return Vec::new();
     };
-    let option = |name| Edit { entry, change: Change::SetOption(name), pin: Pin::Saying(format!("{name}: true")) };
-    let respell = |suggestion: &Suggestion, pin| Edit {
+    let option = |name| Edit { entry, change: Change::SetOption(name), pin: Pin::Added(format!("{name}: true")) };
+    let correct = |suggestion: &Suggestion, pin| Edit {
         entry,
         change: Change::Write(suggestion.replace.clone(), suggestion.with.clone()),
         pin,
     };
     let overwrite = |words: &str| {
-        let replacing = problem.suggestions.last().map(|last| respell(last, Pin::Saying(words.to_owned())));
+        let replacing = problem.suggestions.last().map(|last| correct(last, Pin::Added(words.to_owned())));
         vec![Vec::from_iter(replacing), vec![option("allowOverwrite")]]
     };
     match &problem.fault {
@@ -36,7 +36,7 @@ pub(super) fn for_refusal(problem: &Problem, today: Option<&Resource>) -> Vec<Ve
     }
     let root = origin.root.view();
     let mut around: Vec<_> = problem.at.iter().flat_map(|at| descent(root, at.view())).map(|(_, node)| node).collect();
-    let mut edits: Vec<_> = problem.suggestions.iter().map(|suggestion| respell(suggestion, Pin::Respelt)).collect();
+    let mut edits: Vec<_> = problem.suggestions.iter().map(|suggestion| correct(suggestion, Pin::Rewritten)).collect();
     if root.is_list() {
         around.truncate(1);
         edits.extend(around.first().zip(today).and_then(|(&operation, today)| by_name(entry, operation, today)));
@@ -60,46 +60,47 @@ pub(super) fn for_mismatch(
 ) -> Vec<Edit> {
     let root = document.origin.root.view();
     let mut edits = Vec::new();
-    for (depth, node) in parts_on_the_way(root, &mismatch.steps) {
-        let suggestion = mismatch.today.as_ref().filter(|_| depth == mismatch.steps.len());
-        if let Some(today) = suggestion.filter(|today| is_respelling(node, today.view())) {
-            edits.push(Edit { entry, change: Change::Write(node.to_node(), today.clone()), pin: Pin::Respelt });
+    for (depth, node) in parts_on_the_way(root, &mismatch.path) {
+        let suggestion = mismatch.today.as_ref().filter(|_| depth == mismatch.path.depth());
+        if let Some(today) = suggestion.filter(|today| is_same_but_normalized(node, today.view())) {
+            edits.push(Edit { entry, change: Change::Write(node.to_node(), today.clone()), pin: Pin::Rewritten });
         } else if node.is_list() && root.is_map() && node.items().all(|item| item.get("$patch").is_none()) {
             let mut replacing = node.to_node();
             replacing.push(Node::from_iter([("$patch", "replace")]));
-            let pin = Pin::Saying("$patch: replace".to_owned());
+            let pin = Pin::Added("$patch: replace".to_owned());
             edits.push(Edit { entry, change: Change::Write(node.to_node(), replacing), pin });
         }
     }
     edits.reverse();
-    let is_near = |operation: &NodeRef<'_>| shared_steps(*operation, &mismatch.steps).is_some();
+    let is_near = |operation: &NodeRef<'_>| shared_steps(*operation, &mismatch.path).is_some();
     edits.extend(root.items().filter(is_near).filter_map(|operation| by_name(entry, operation, today?)));
     edits
 }
 
-/// Whether kustomize has only read this scalar otherwise: as another type, trimmed, or as a date.
-fn is_respelling(written: NodeRef<'_>, today: NodeRef<'_>) -> bool {
+/// Whether kustomize has only read this scalar differently: as another type, trimmed, or as a date.
+fn is_same_but_normalized(written: NodeRef<'_>, today: NodeRef<'_>) -> bool {
     let (Some(written_text), Some(text)) = (written.as_text(), today.as_text()) else { return false };
     written_text.trim_end() == text.trim_end()
         || written == today
         || (written.is_ambiguous_date() && written_text.get(..10) == text.get(..10))
 }
 
-/// The parts of a patch that lie on the way to a place, each with the number of steps that lead to it.
-pub(super) fn parts_on_the_way<'n>(root: NodeRef<'n>, steps: &[Step]) -> Vec<(usize, NodeRef<'n>)> {
+/// The parts of a patch that lie on the way to a value, each with the number of steps that lead to it.
+pub(super) fn parts_on_the_way<'n>(root: NodeRef<'n>, path: &Path) -> Vec<(usize, NodeRef<'n>)> {
     let value = |operation: NodeRef<'n>| {
-        let length = shared_steps(operation, steps).filter(|&length| length <= steps.len())?;
+        let length = shared_steps(operation, path).filter(|&length| length <= path.depth())?;
         Some((length, operation.get("value").unwrap_or(operation)))
     };
     let mut parts: Vec<_> = if root.is_list() { root.items().filter_map(value).collect() } else { vec![(0, root)] };
     let mut next = 0;
     while let Some(&(depth, node)) = parts.get(next) {
-        let children: Vec<_> = match steps.get(depth) {
+        let children: Vec<_> = match path.steps().nth(depth) {
             Some(Step::Key(key)) => node.get(key).into_iter().collect(),
-            Some(Step::Item { label, .. }) => {
-                node.items().filter(|&item| label.as_ref().is_none_or(|label| label.fits(item))).collect()
-            }
-            None => Vec::new(),
+            Some(Step::Item { label, .. }) => match label.and_then(Selector::parse) {
+                Some(selector) => node.items().filter(|&item| selector.fits(item)).collect(),
+                None => node.items().collect(),
+            },
+            _ => Vec::new(),
         };
         parts.extend(children.into_iter().map(|child| (depth + 1, child)));
         next += 1;
@@ -107,29 +108,37 @@ pub(super) fn parts_on_the_way<'n>(root: NodeRef<'n>, steps: &[Step]) -> Vec<(us
     parts
 }
 
-/// The length of an operation's pointer, if it has the keys of `steps` as far as both go. Any item counts as the same.
-fn shared_steps(operation: NodeRef<'_>, steps: &[Step]) -> Option<usize> {
-    let pointer = Pointer::parse(operation.get("path")?.text()).ok()?;
-    let mut both = pointer.tokens().zip(steps);
-    both.all(|(token, step)| !matches!(step, Step::Key(key) if *key != token.decoded())).then(|| pointer.count())
+/// The length of an operation's pointer, if it has the keys of `path` as far as both go. Any item counts as the same.
+fn shared_steps(operation: NodeRef<'_>, path: &Path) -> Option<usize> {
+    let pointer = pointer_of(operation)?;
+    let mut both = pointer.steps.iter().zip(path.steps());
+    both.all(|(written, step)| !matches!(step, Step::Key(key) if key != written)).then_some(pointer.steps.len())
+}
+
+fn pointer_of(operation: NodeRef<'_>) -> Option<Pointer> {
+    Pointer::parse(operation.get("path")?.text(), Syntax::Strict).ok()
 }
 
 /// An operation with names for its indexes. kustomize moves the items that a merge names, so they count in another order.
 fn by_name(entry: usize, operation: NodeRef<'_>, today: &Resource) -> Option<Edit> {
-    let written = operation.get("path")?;
-    let pointer = PointerBuf::parse(written.text()).ok()?;
-    let is_insertion =
-        |depth: usize| depth + 1 == pointer.count() && operation.get("op").is_some_and(|op| op.text() != "replace");
-    let mut node = Some(today.root.view());
-    let mut steps = Vec::new();
-    for (depth, token) in pointer.tokens().enumerate() {
-        let key = token.decoded();
-        let items: Vec<_> = node.into_iter().flat_map(NodeRef::items).collect();
-        let index = key.parse().ok().filter(|&index| index < items.len() && !is_insertion(depth));
-        node = index.map(|index: usize| items[index]).or_else(|| node?.get(&key));
-        steps.push(index.map_or_else(|| Step::Key(key.into_owned()), |index| Step::to_item(&steps, &items, index)));
+    let (written, steps) = (operation.get("path")?, pointer_of(operation)?.steps);
+    let is_insertion = |depth| depth + 1 == steps.len() && operation.get("op").is_some_and(|op| op.text() != "replace");
+    let (mut node, mut path) = (Some(today.root.view()), Path::default());
+    for (depth, step) in steps.iter().enumerate() {
+        let index = step.parse().ok().filter(|_| !is_insertion(depth));
+        match node.zip(index).and_then(|(list, index)| Some((list, index, list.item(index)?))) {
+            Some((list, index, item)) => {
+                let label = key_of_list(&path, list).label(list, index).filter(|_| item.is_map());
+                path.push(Step::Item { index, label: label.as_deref() });
+                node = Some(item);
+            }
+            None => {
+                path.push(Step::Key(step));
+                node = node.and_then(|map| map.get(step));
+            }
+        }
     }
-    let named = path_of(&steps).to_string();
+    let named = path.to_string();
     (named != written.text()).then(|| Edit {
         entry,
         pin: Pin::ByName(named.clone()),

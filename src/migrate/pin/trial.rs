@@ -1,16 +1,16 @@
-//! One run of a drafted config on what it gets in a build, held against what kustomize makes of that today.
+//! One run of a drafted config on what it gets in a build, compared with what kustomize makes of that today.
 
 use krm_fn::{Host, Resource};
 
 use super::remedies;
 use crate::config::{Document, Plan, Reach};
+use crate::edit::own_data;
 use crate::engine::{self, Run};
 use crate::kustomize::Scratch;
 use crate::migrate::compare::{Comparison, Mismatch, Order};
 use crate::migrate::draft::Config;
 use crate::migrate::findings;
-use crate::patch::own_data;
-use crate::problem::{Gap, MigrationFault, Problem};
+use crate::problem::{BuildDifference, MigrationFault, Problem};
 
 /// One call of a config in a build.
 pub(in crate::migrate) struct Call {
@@ -56,17 +56,17 @@ impl Trial {
     }
 
     pub fn has(&self, mismatch: &Mismatch) -> bool {
-        let is_same = |own: &Mismatch| own.steps == mismatch.steps && own.resource.id() == mismatch.resource.id();
+        let is_same = |own: &Mismatch| own.path == mismatch.path && own.resource.id() == mismatch.resource.id();
         self.mismatches.iter().any(is_same)
     }
 
-    /// The documents that met a resource, the last first, each with the place of its entry.
+    /// The documents that met a resource, the last first, each with the index of its entry.
     pub fn documents_for(&self, resource: &Resource) -> Vec<(usize, &Document)> {
         let id = resource.id();
         let mut patches = Vec::new();
         for run in &self.runs {
             let is_it =
-                |place: usize| run.outcomes[place].after.as_ref().unwrap_or(&run.outcomes[place].before).id() == id;
+                |index: usize| run.outcomes[index].after.as_ref().unwrap_or(&run.outcomes[index].before).id() == id;
             patches.extend(run.log.iter().filter(|met| is_it(met.resource)).map(|met| met.patch));
         }
         patches.sort_unstable();
@@ -79,10 +79,10 @@ impl Trial {
     }
 
     /// The problems for some of the mismatches.
-    pub fn places<'t>(
+    pub fn problems<'t>(
         &'t self,
         mismatches: impl Iterator<Item = &'t Mismatch>,
-        fault: impl Fn(Gap) -> MigrationFault,
+        fault: impl Fn(BuildDifference) -> MigrationFault,
     ) -> impl Iterator<Item = Problem> {
         findings::of_mismatches(mismatches, fault).into_iter().map(|(problem, first)| self.blame(problem, first))
     }
@@ -92,7 +92,7 @@ impl Trial {
         let parts = self.documents_for(&mismatch.resource).into_iter().rev().flat_map(|(_, document)| {
             let root = document.origin.root.view();
             let is_named = document.header.name() == Some(mismatch.resource.name());
-            let parts = [(0, root)].into_iter().chain(remedies::parts_on_the_way(root, &mismatch.steps));
+            let parts = [(0, root)].into_iter().chain(remedies::parts_on_the_way(root, &mismatch.path));
             parts.map(move |(depth, part)| ((depth, is_named), document, part))
         });
         match parts.max_by_key(|(nearness, ..)| *nearness) {

@@ -15,14 +15,14 @@ pub enum MigrationFault {
     NewBuildFails { said: Option<String> },
     CannotPin,
     OverlayWouldDiffer { overlay: String },
-    BuildWouldDiffer(Gap),
-    Pinned(Gap, Pin),
+    BuildWouldDiffer(BuildDifference),
+    Pinned(BuildDifference, Pin),
     OrderDiffers,
 }
 
-/// How today's result stands to what krm-patch makes of the same patches.
+/// How today's result differs from what krm-patch makes of the same patches.
 #[derive(Clone, Debug)]
-pub enum Gap {
+pub enum BuildDifference {
     /// Keys, items or resources that only krm-patch's result has.
     Lacks(TruncatedList),
     /// Those that only today's has.
@@ -43,10 +43,10 @@ pub enum Gap {
 #[derive(Clone, Debug)]
 pub enum Pin {
     /// A directive, an `op` or an option that the patch has gained.
-    Saying(String),
+    Added(String),
     /// A pointer with selectors in place of its indexes.
     ByName(String),
-    Respelt,
+    Rewritten,
     PartRemoved,
     ExtraPatch,
 }

@@ -22,7 +22,7 @@ pub use self::input::InputFault;
 pub use self::json::JsonFault;
 pub use self::kustomize::KustomizeFault;
 pub use self::merge::MergeFault;
-pub use self::migration::{Gap, MigrationFault, Pin};
+pub use self::migration::{BuildDifference, MigrationFault, Pin};
 pub use self::patch::{DirectiveFault, OperationFault, PatchFault};
 pub use self::run::RunFault;
 pub use self::target::{Difference, TargetFault};

@@ -1,7 +1,7 @@
 //! The words for what `migrate` meets.
 
 use super::Words;
-use crate::problem::{Fault, Gap, JsonFault, MergeFault, MigrationFault, Pin, Problem, TruncatedList};
+use crate::problem::{BuildDifference, Fault, JsonFault, MergeFault, MigrationFault, Pin, Problem, TruncatedList};
 use crate::report::Redactor;
 
 pub(super) fn of(fault: &MigrationFault, problem: &Problem, redactor: Redactor) -> Words {
@@ -42,29 +42,29 @@ pub(super) fn of(fault: &MigrationFault, problem: &Problem, redactor: Redactor) 
             "the build of `{overlay}` would change with what it uses, as follows, so nothing is written",
             "migrate what it uses one by one, each with `--via {overlay}`"
         ),
-        MigrationFault::BuildWouldDiffer(gap) => {
-            let gap = of_gap(gap, "the build", problem, redactor);
+        MigrationFault::BuildWouldDiffer(difference) => {
+            let difference = describe(difference, "the build", problem, redactor);
             say!(
-                "the build would change, so nothing is written: {gap}",
+                "the build would change, so nothing is written: {difference}",
                 "change the patch until kustomize gives what is meant here, and migrate again"
             )
         }
-        MigrationFault::Pinned(gap, pin) => {
+        MigrationFault::Pinned(difference, pin) => {
             let subject = if matches!(pin, Pin::ExtraPatch) { "the build" } else { "this patch" };
             let how = match pin {
                 Pin::ByName(pointer) => format!("the patch now says {}", redactor.name(pointer)),
-                Pin::Saying(words) => format!("the patch now says `{words}`"),
-                Pin::Respelt => "the patch is respelt".to_owned(),
+                Pin::Added(words) => format!("the patch now says `{words}`"),
+                Pin::Rewritten => "the value is written as kustomize reads it".to_owned(),
                 Pin::PartRemoved => "that part of the patch is removed".to_owned(),
                 Pin::ExtraPatch => "a patch is added at the end of the config".to_owned(),
             };
-            let gap = match pin {
+            let difference = match pin {
                 Pin::ByName(_) => {
                     "today this index means another item, since kustomize reorders a list that it merges".to_owned()
                 }
-                _ => of_gap(gap, subject, problem, redactor),
+                _ => describe(difference, subject, problem, redactor),
             };
-            say!("{gap}", "check that this is meant; to keep the build as it is, {how}")
+            say!("{difference}", "check that this is meant; to keep the build as it is, {how}")
         }
         MigrationFault::OrderDiffers => say!(
             "this list keeps its items, but gets another order than today, which changes any overlay that names them by index",
@@ -73,25 +73,31 @@ pub(super) fn of(fault: &MigrationFault, problem: &Problem, redactor: Redactor) 
     }
 }
 
-fn of_gap(gap: &Gap, subject: &str, problem: &Problem, redactor: Redactor) -> String {
+fn describe(difference: &BuildDifference, subject: &str, problem: &Problem, redactor: Redactor) -> String {
     let drops = |lost: &TruncatedList| match lost.count {
         count if count > 1 && !redactor.hides_values => {
             format!("today {subject} drops {count} entries: {}", redactor.names(lost))
         }
         _ => format!("today {subject} drops {}", redactor.names(lost)),
     };
-    match gap {
-        Gap::Lacks(lost) => drops(lost),
-        Gap::Has(extra) => format!("today {subject} leaves {}, which krm-patch would not", redactor.names(extra)),
-        Gap::Value { today, ours } if today.kind().is_scalar() || today.kind() != ours.kind() => format!(
+    match difference {
+        BuildDifference::Lacks(lost) => drops(lost),
+        BuildDifference::Has(extra) => {
+            format!("today {subject} leaves {}, which krm-patch would not", redactor.names(extra))
+        }
+        BuildDifference::Value { today, ours } if today.kind().is_scalar() || today.kind() != ours.kind() => format!(
             "today {subject} gives {}, where krm-patch would give {}",
             redactor.value(today.view()),
             redactor.value(ours.view())
         ),
-        Gap::Value { .. } => format!("today {subject} gives this list other items than krm-patch would"),
-        Gap::LastNewline => "today this text loses its last newline, since kustomize trims the patch".to_owned(),
-        Gap::Order => "today kustomize gives this list another order, and a later step may count its items".to_owned(),
-        Gap::Refused(fault) => match &**fault {
+        BuildDifference::Value { .. } => format!("today {subject} gives this list other items than krm-patch would"),
+        BuildDifference::LastNewline => {
+            "today this text loses its last newline, since kustomize trims the patch".to_owned()
+        }
+        BuildDifference::Order => {
+            "today kustomize gives this list another order, and a later step may count its items".to_owned()
+        }
+        BuildDifference::Refused(fault) => match &**fault {
             Fault::Merge(MergeFault::ListWouldLose { lost }) | Fault::Json(JsonFault::AddWouldLose { lost }) => {
                 drops(lost)
             }

@@ -10,13 +10,13 @@ use crate::target::Pattern;
 /// The fields of a `target`.
 pub(super) type Fields = Vec<(&'static str, String)>;
 
-pub(super) struct Address {
+pub(super) struct Targeting {
     pub target: Fields,
     pub exclude: Vec<Fields>,
 }
 
 /// A target also matches earlier names and namespaces, in any combination, so resources are listed under all of them.
-pub(super) struct Roster<'r> {
+pub(super) struct TargetNamer<'r> {
     first: &'r [Resource],
     current: Vec<&'r Resource>,
     by_kind: HashMap<&'r str, HashSet<usize>>,
@@ -24,17 +24,17 @@ pub(super) struct Roster<'r> {
     by_namespace: HashMap<(&'r str, &'r str, &'r str), Vec<usize>>,
 }
 
-impl<'r> Roster<'r> {
+impl<'r> TargetNamer<'r> {
     pub fn new(resources: &'r [Resource]) -> Self {
         let (by_kind, by_name, by_namespace) = Default::default();
-        let mut roster = Self { first: resources, current: resources.iter().collect(), by_kind, by_name, by_namespace };
-        (0..resources.len()).for_each(|index| roster.enter(index));
-        roster
+        let mut namer = Self { first: resources, current: resources.iter().collect(), by_kind, by_name, by_namespace };
+        (0..resources.len()).for_each(|index| namer.index(index));
+        namer
     }
 
     pub fn rename(&mut self, index: usize, to: &'r Resource) {
         self.current[index] = to;
-        self.enter(index);
+        self.index(index);
     }
 
     pub fn kind(&self, index: usize) -> &'r str {
@@ -43,14 +43,15 @@ impl<'r> Roster<'r> {
 
     /// The kinds of which these are all the resources, and enough of them that it is no accident.
     pub fn whole_kinds(&self, resources: impl Iterator<Item = usize>) -> BTreeSet<&'r str> {
-        const FEWEST: usize = 3;
+        const MIN_COUNT: usize = 3;
         let mut counts: HashMap<_, usize> = HashMap::default();
         resources.for_each(|index| *counts.entry(self.kind(index)).or_default() += 1);
-        counts.retain(|kind, count| *count >= FEWEST && self.by_kind.get(kind).is_some_and(|all| all.len() == *count));
+        counts
+            .retain(|kind, count| *count >= MIN_COUNT && self.by_kind.get(kind).is_some_and(|all| all.len() == *count));
         counts.into_keys().collect()
     }
 
-    /// Each name and namespace that a resource answers to.
+    /// Each name and namespace by which a target matches a resource.
     fn aliases(&self, index: usize) -> Vec<(&'r str, &'r str)> {
         let (first, current) = (&self.first[index], self.current[index]);
         let own = [first, current].map(|resource| (resource.name(), resource.effective_namespace()));
@@ -58,7 +59,7 @@ impl<'r> Roster<'r> {
         ids.iter().flat_map(|&(name, _)| ids.iter().map(move |&(_, namespace)| (name, namespace))).collect()
     }
 
-    fn enter(&mut self, index: usize) {
+    fn index(&mut self, index: usize) {
         let kind = self.kind(index);
         self.by_kind.entry(kind).or_default().insert(index);
         for (name, namespace) in self.aliases(index) {
@@ -68,17 +69,18 @@ impl<'r> Roster<'r> {
         }
     }
 
-    pub fn address(&self, index: usize) -> Address {
-        /// More than a few are copies of one resource, which no target tells apart.
-        const MOST_RIVALS: usize = 64;
+    pub fn target_of(&self, index: usize) -> Targeting {
+        /// If there are more, they are copies of one resource, which no target tells apart.
+        const MAX_NAMESAKES: usize = 64;
         let resource = self.current[index];
         let (api, kind) = (resource.api_version(), resource.kind());
         let (name, namespace) = (resource.name(), resource.effective_namespace());
         let listed = self.by_namespace.get(&(kind, name, namespace)).map_or(&[][..], Vec::as_slice);
-        let mut rivals: Vec<_> = listed.iter().copied().take(MOST_RIVALS).filter(|&other| other != index).collect();
-        rivals.retain(|&other| self.current[other].kind() == kind);
+        let mut namesakes: Vec<_> =
+            listed.iter().copied().take(MAX_NAMESAKES).filter(|&other| other != index).collect();
+        namesakes.retain(|&other| self.current[other].kind() == kind);
         let mut drop_those = |differ: &dyn Fn(&Resource) -> bool| {
-            rivals.extract_if(.., |&mut other| differ(self.current[other])).count() > 0
+            namesakes.extract_if(.., |&mut other| differ(self.current[other])).count() > 0
         };
         let needs_group = drop_those(&|other| other.api_version().group != api.group);
         let needs_version = drop_those(&|other| other.api_version().version != api.version);
@@ -93,9 +95,9 @@ impl<'r> Roster<'r> {
         let own = self.aliases(index);
         let foreign = |other| self.aliases(other).into_iter().find(|alias| !own.contains(alias));
         let exclusion = |(name, namespace)| fields([("name", name), ("namespace", namespace)]);
-        Address {
+        Targeting {
             target: fields(target.into_iter().flatten()),
-            exclude: rivals.into_iter().filter_map(foreign).map(exclusion).collect(),
+            exclude: namesakes.into_iter().filter_map(foreign).map(exclusion).collect(),
         }
     }
 }

@@ -6,7 +6,7 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 const LINE: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spelling {
+pub(super) enum Style {
     /// The same for YAML and JSON input: no comments, no needless quotes, and `true` for `yes`.
     Plain,
     /// Also `1.1` for `1.10`, which over a string would stay a string.
@@ -15,7 +15,7 @@ pub(super) enum Spelling {
     AsWritten,
 }
 
-impl Spelling {
+impl Style {
     pub fn of(self, value: NodeRef<'_>) -> Node {
         let token = |text: &str| match text.parse::<i64>() {
             Ok(integer) if integer.to_string() == text => integer.into(),
