@@ -120,58 +120,39 @@ pub(super) enum Fate {
 #[derive(Serialize)]
 pub(super) struct ListReport {
     pub path: String,
-    pub rule: Rule,
-    pub keys: Vec<String>,
+    rule: &'static str,
+    keys: Vec<String>,
     /// Where the rule came from.
-    pub source: Source,
-    pub location: Rc<str>,
-}
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) enum Rule {
-    MergedByKey,
-    MergedByValue,
-    MergedByIdentity,
-    AddedTo,
-    Replaced,
-}
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) enum Source {
-    MergeKeys,
-    BuiltInSchema,
-    CrdInInput,
-    ConfiguredSchema,
-    BundledCrd,
-    Shape,
-    Patch,
-    NoKey,
+    source: &'static str,
+    location: Rc<str>,
+    /// The rule and its source, for a person.
+    #[serde(skip)]
+    pub sentence: String,
 }
 
 impl ListReport {
     pub fn new(path: String, basis: &ListBasis, location: Rc<str>) -> Self {
-        let (rule, keys, source) = match basis {
-            ListBasis::Key(keys, origin) => {
-                let source = match origin {
-                    KeySource::User => Source::MergeKeys,
-                    KeySource::BuiltIn => Source::BuiltInSchema,
-                    KeySource::CrdAmongItems => Source::CrdInInput,
-                    KeySource::ConfiguredSchema => Source::ConfiguredSchema,
-                    KeySource::BundledCrd => Source::BundledCrd,
-                    KeySource::Shape => Source::Shape,
-                };
-                (if keys.is_empty() { Rule::MergedByValue } else { Rule::MergedByKey }, keys.to_vec(), source)
+        let keys: Vec<_> = basis.keys().map(str::to_owned).collect();
+        let (rule, what) = match basis {
+            ListBasis::Key(..) if keys.is_empty() => ("mergedByValue", "merged item by item".to_owned()),
+            ListBasis::Key(..) => ("mergedByKey", format!("merged by {}", keys.join(", "))),
+            ListBasis::Identity(_) => {
+                ("mergedByIdentity", format!("merged by its items' identity ({})", keys.join(", ")))
             }
-            ListBasis::Identity(parts) => {
-                (Rule::MergedByIdentity, parts.iter().map(|&part| part.to_owned()).collect(), Source::Patch)
-            }
-            ListBasis::Added => (Rule::AddedTo, Vec::new(), Source::Patch),
-            ListBasis::ReplacedOnRequest => (Rule::Replaced, Vec::new(), Source::Patch),
-            ListBasis::Replaced => (Rule::Replaced, Vec::new(), Source::NoKey),
+            ListBasis::Added => ("addedTo", "added to".to_owned()),
+            ListBasis::ReplacedOnRequest | ListBasis::Replaced => ("replaced", "replaced".to_owned()),
         };
-        Self { path, rule, keys, source, location }
+        let (source, why) = match basis {
+            ListBasis::Key(_, KeySource::User) => ("mergeKeys", "as `mergeKeys` says"),
+            ListBasis::Key(_, KeySource::BuiltIn) => ("builtInSchema", "as the built-in schema says"),
+            ListBasis::Key(_, KeySource::CrdAmongItems) => ("crdInInput", "as the CRD in the input says"),
+            ListBasis::Key(_, KeySource::ConfiguredSchema) => ("configuredSchema", "as the config's `schemas` say"),
+            ListBasis::Key(_, KeySource::BundledCrd) => ("bundledCrd", "as the bundled CRD says"),
+            ListBasis::Key(_, KeySource::Shape) => ("shape", "since it has a Kubernetes shape"),
+            ListBasis::Replaced => ("noKey", "since it has no key"),
+            _ => ("patch", "as the patch says"),
+        };
+        Self { path, rule, keys, source, location, sentence: format!("{what}, {why}") }
     }
 }
 
@@ -181,21 +162,16 @@ pub(super) struct NearMiss {
     #[serde(skip)]
     pub index: usize,
     pub resource: ResourceRef,
-    #[serde(with = "DifferenceFields")]
+    #[serde(serialize_with = "difference")]
     pub difference: Difference,
 }
 
-#[derive(Serialize)]
-#[serde(remote = "Difference")]
-struct DifferenceFields {
-    field: &'static str,
-    wanted: String,
-    #[serde(serialize_with = "found_value")]
-    found: Option<String>,
-}
-
-fn found_value<S: Serializer>(found: &Option<String>, serializer: S) -> Result<S::Ok, S::Error> {
-    found.as_ref().filter(|found| *found != Resource::NO_NAMESPACE).serialize(serializer)
+fn difference<S: Serializer>(
+    Difference { field, wanted, found }: &Difference,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let found = found.as_deref().filter(|found| *found != Resource::NO_NAMESPACE);
+    serializer.collect_map([("field", Some(*field)), ("wanted", Some(wanted)), ("found", found)])
 }
 
 /// The answer to "who set this?" for one resource.
@@ -268,16 +244,8 @@ impl fmt::Display for ResourceRef {
 
 impl Serialize for ResourceRef {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        IdFields::serialize(&self.0.id(), serializer)
+        let ResourceId { api_version, kind, namespace, name } = self.0.id();
+        let parts = [("apiVersion", api_version), ("kind", kind), ("namespace", namespace), ("name", name)];
+        serializer.collect_map(parts.into_iter().filter(|(key, text)| *key != "namespace" || !text.is_empty()))
     }
-}
-
-#[derive(Serialize)]
-#[serde(remote = "ResourceId", rename_all = "camelCase")]
-struct IdFields {
-    api_version: String,
-    kind: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    namespace: String,
-    name: String,
 }

@@ -104,17 +104,12 @@ impl<'p> PlanReads<'p> {
             reads.add(index, start.clone().chain(read.steps.iter().map(Option::as_deref)), read.purpose);
         }
         for list in &application.lists {
-            let keys = match &list.basis {
-                ListBasis::Key(keys, _) => keys.iter().map(String::as_str).collect(),
-                ListBasis::Identity(parts) => parts.to_vec(),
-                _ => Vec::new(),
-            };
             let steps = list.path.steps().filter_map(|step| match step {
                 Step::Key(key) => Some(Some(key)),
                 Step::Item { .. } => Some(None),
                 Step::Document(_) => None,
             });
-            for key in keys {
+            for key in list.basis.keys() {
                 reads.add(index, steps.clone().chain([None]).chain(key.split('.').map(Some)), Purpose::Selection);
             }
         }
@@ -132,6 +127,15 @@ impl<'p> PlanReads<'p> {
             }
             _ => patch.documents.iter().take(MAX_SELECTIONS_TRIED).any(|document| document.header.matches(&subject)),
         }
+    }
+}
+
+impl ListBasis {
+    /// The fields by which items were matched.
+    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+        let declared = if let Self::Key(keys, _) = self { &keys[..] } else { &[] };
+        let identity: &[&str] = if let Self::Identity(parts) = self { parts } else { &[] };
+        declared.iter().map(String::as_str).chain(identity.iter().copied())
     }
 }
 

@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 use super::Explanation;
 use super::model::{
     Action, ChangeReport, DeadWeight, Fate, FieldReport, Later, ListReport, Match, NearMiss, PatchRef, PatchReport,
-    Reason, Rule, Source, Status,
+    Reason, Status,
 };
 use super::near_misses::EXCLUDE;
 use crate::patch::Verdict;
@@ -134,25 +134,7 @@ impl Page<'_> {
     }
 
     fn list(&mut self, list: &ListReport) {
-        let keys = list.keys.join(", ");
-        let rule = match list.rule {
-            Rule::MergedByKey => format!("merged by {keys}"),
-            Rule::MergedByValue => "merged item by item".to_owned(),
-            Rule::MergedByIdentity => format!("merged by its items' identity ({keys})"),
-            Rule::AddedTo => "added to".to_owned(),
-            Rule::Replaced => "replaced".to_owned(),
-        };
-        let source = match list.source {
-            Source::MergeKeys => "as `mergeKeys` says",
-            Source::BuiltInSchema => "as the built-in schema says",
-            Source::CrdInInput => "as the CRD in the input says",
-            Source::ConfiguredSchema => "as the config's `schemas` say",
-            Source::BundledCrd => "as the bundled CRD says",
-            Source::Shape => "since it has a Kubernetes shape",
-            Source::Patch => "as the patch says",
-            Source::NoKey => "since it has no key",
-        };
-        self.line(2, &[(AnsiColor::Cyan.on_default(), "list"), (PLAIN, &format!(" {}: {rule}, {source}", list.path))]);
+        self.line(2, &[(AnsiColor::Cyan.on_default(), "list"), (PLAIN, &format!(" {}: {}", list.path, list.sentence))]);
     }
 
     fn change(&mut self, change: &ChangeReport<'_>) {
