@@ -32,10 +32,9 @@ mod nearest;
 #[allow(dead_code, unused_imports)]
 pub mod path;
 
-#[allow(dead_code)]
-mod document;
-
 pub mod problem;
+
+mod document;
 
 pub mod expression;
 

@@ -134,7 +134,7 @@ fn in_document(cursor: &Cursor<'_>, old: NodeRef<'_>, new: NodeRef<'_>) -> Optio
     if !may_be_document(new) || cursor.depth() > MAX_STRING_DEPTH {
         return None;
     }
-    let format = document::format_of(cursor.field_name(), old.text());
+    let format = document::format_of(cursor.field_name(), old);
     let (before, after) = (document::read(old, format).ok()?, document::read(new, format).ok()?);
     let inside = cursor.document();
     let operations = match (before.kind(), after.kind()) {

@@ -2,8 +2,9 @@
 
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-use crate::document::{self, DocumentError};
+use crate::document;
 use crate::path::{Format, Location, Step};
+use crate::problem::DocumentError;
 
 /// A value and its location. Anyone can read it and walk into it, but only the [`Editor`](super::Editor) can change it.
 pub(crate) struct Editable<'e> {
@@ -11,16 +12,26 @@ pub(crate) struct Editable<'e> {
     pub at: Location<'e>,
     /// A new value is built as a draft and then written in one change, so edits to a draft are not logged.
     pub(super) is_draft: bool,
+    pub(super) base64: Base64,
+}
+
+/// How a value stands to a Secret's `data`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Base64 {
+    No,
+    /// It is that map.
+    InFields,
+    Yes,
 }
 
 impl<'e> Editable<'e> {
     pub fn root(node: &'e mut Node) -> Self {
-        Self { node, at: Location::ROOT, is_draft: false }
+        Self { node, at: Location::ROOT, is_draft: false, base64: Base64::No }
     }
 
     /// A value that is no part of the resource yet, and is meant for `at`.
     pub fn draft(node: &'e mut Node, at: Location<'e>) -> Self {
-        Self { node, at, is_draft: true }
+        Self { node, at, is_draft: true, base64: Base64::No }
     }
 
     pub fn is_draft(&self) -> bool {
@@ -42,7 +53,12 @@ impl<'e> Editable<'e> {
     /// Runs `work` on the value under `key`, if there is one.
     pub fn field<R>(&mut self, key: &str, work: impl FnOnce(&mut Editable<'_>) -> R) -> Option<R> {
         let (at, is_draft) = (self.at.key(key), self.is_draft);
-        self.node.edit(key, |node| work(&mut Editable { node, at, is_draft }))
+        let base64 = match self.base64 {
+            Base64::InFields => Base64::Yes,
+            _ if document::holds_base64(self.view(), key) => Base64::InFields,
+            _ => Base64::No,
+        };
+        self.node.edit(key, |node| work(&mut Editable { node, at, is_draft, base64 }))
     }
 
     /// Runs `work` on the value at the end of a run of keys, if there is one.
@@ -61,7 +77,17 @@ impl<'e> Editable<'e> {
         work: impl FnOnce(&mut Editable<'_>) -> R,
     ) -> Option<R> {
         let (at, is_draft) = (self.at.item(index, label), self.is_draft);
-        self.node.edit_item(index, |node| work(&mut Editable { node, at, is_draft }))
+        self.node.edit_item(index, |node| work(&mut Editable { node, at, is_draft, base64: Base64::No }))
+    }
+
+    /// Whether this is a value in a Secret's `data`.
+    pub fn is_base64(&self) -> bool {
+        self.base64 == Base64::Yes
+    }
+
+    /// The format of this string. What [`Format::Base64`] holds is a string again, which has a format of its own.
+    pub fn format(&self) -> Format {
+        if self.is_base64() { Format::Base64 } else { document::format_of(self.at.field_name(), self.view()) }
     }
 
     /// Runs `work` on the document that this string holds.
@@ -71,6 +97,6 @@ impl<'e> Editable<'e> {
         work: impl FnOnce(&mut Editable<'_>) -> R,
     ) -> Result<R, DocumentError> {
         let (at, is_draft) = (self.at.join(Step::Document(format)), self.is_draft);
-        document::edit(self.node, format, |node| work(&mut Editable { node, at, is_draft }))
+        document::edit(self.node, format, |node| work(&mut Editable { node, at, is_draft, base64: Base64::No }))
     }
 }

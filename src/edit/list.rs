@@ -41,7 +41,7 @@ impl<'l, 'e> ListEdit<'l, 'e> {
     pub fn item(&mut self, index: usize, patch: NodeRef<'_>, work: impl FnOnce(&mut Editable<'_>)) {
         let label = self.key.lasting_label(self.view(), index, patch);
         let is_draft = self.list.is_draft || index >= self.base_length;
-        Editable { node: self.list.node, at: self.list.at, is_draft }.item(index, label.as_deref(), work);
+        Editable { node: self.list.node, is_draft, ..*self.list }.item(index, label.as_deref(), work);
     }
 
     /// Makes the list hold these pieces of the outline, in this order. `cause` is what moves items, if any move.

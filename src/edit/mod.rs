@@ -16,8 +16,9 @@ pub use self::change::{Change, ChangeKind};
 pub(crate) use self::editable::Editable;
 pub(crate) use self::list::{ListEdit, Outline};
 pub(crate) use self::protected::{HeaderAccess, Removal, own_data, without_bookkeeping};
+use crate::document;
 use crate::path::Location;
-use crate::problem::{Fault, MergeFault, Problem};
+use crate::problem::{Fault, JsonFault, MergeFault, Problem};
 
 /// Edits one resource on behalf of one patch.
 pub(crate) struct Editor<'b> {
@@ -68,7 +69,9 @@ impl<'b> Editor<'b> {
                 return;
             }
         }
-        if *target.node != new {
+        if let Some(new) = self.fit(target, target.at, new, cause)
+            && *target.node != new
+        {
             let kind = ChangeKind::Replace { old: target.node.clone(), new: new.clone() };
             if self.record(target, target.at, kind, cause) {
                 assign::assign(target.node, new.view(), target.at.field_name());
@@ -82,7 +85,9 @@ impl<'b> Editor<'b> {
         }
         if map.get(key).is_some() {
             map.field(key, |old| self.replace(old, new, cause));
-        } else if self.record(map, map.at.key(key), ChangeKind::Insert { new: new.clone() }, cause) {
+        } else if let Some(new) = self.fit(map, map.at.key(key), new, cause)
+            && self.record(map, map.at.key(key), ChangeKind::Insert { new: new.clone() }, cause)
+        {
             map.node.set(key, new);
         }
     }
@@ -133,7 +138,9 @@ impl<'b> Editor<'b> {
         new: Node,
         cause: NodeRef<'_>,
     ) {
-        if self.record(list, list.at.item(index, label), ChangeKind::Insert { new: new.clone() }, cause) {
+        if let Some(new) = self.fit(list, list.at.item(index, label), new, cause)
+            && self.record(list, list.at.item(index, label), ChangeKind::Insert { new: new.clone() }, cause)
+        {
             list.node.insert_item(index, new);
         }
     }
@@ -154,6 +161,13 @@ impl<'b> Editor<'b> {
     /// Logs that the resource is deleted. The engine leaves it out of the output.
     pub fn delete_resource(&mut self, root: &Editable<'_>, cause: NodeRef<'_>) {
         self.record(root, root.at, ChangeKind::Remove { old: root.node.clone() }, cause);
+    }
+
+    /// `new` as the document around `at`, if there is one, holds it. `None`, with a problem, if it cannot.
+    fn fit(&mut self, target: &Editable<'_>, at: Location<'_>, new: Node, cause: NodeRef<'_>) -> Option<Node> {
+        let Some(format) = document::format_around(at).filter(|_| !target.is_draft) else { return Some(new) };
+        let fitted = document::fit(format, &document::steps_within(at), new.view());
+        fitted.map_err(|why| self.report(at, JsonFault::Unwritable { format, cause: why }, cause)).ok()
     }
 
     /// Logs a change in or of `target`, and returns whether the limits on output allow it.

@@ -175,7 +175,7 @@ impl Tracker<'_> {
             return vec![(id, at, kind)];
         };
         let field_name = if let Some(Step::Key(key)) = at.last() { key.to_owned() } else { String::new() };
-        let string = values.into_iter().flatten().find_map(NodeRef::as_str);
+        let string = values.into_iter().flatten().find(|value| value.as_str().is_some());
         let format = string.map(|text| document::format_of(&field_name, text));
         let documents = values.map(|value| document::read(value?, format?).ok());
         let [old, new] = [0, 1].map(|side| documents[side].as_ref().map(Node::view).or(values[side]));

@@ -5,7 +5,8 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::{Context, Numbers, fields};
 use crate::align::{Alignment, ItemKey};
-use crate::path::Location;
+use crate::document;
+use crate::path::{Format, Location};
 use crate::problem::{MergeFault, ValueFault};
 use crate::schema::{Expected, Identity, KindClass, SchemaCursor};
 
@@ -75,7 +76,8 @@ fn requote(
     schema: SchemaCursor<'_>,
     old: Option<NodeRef<'_>>,
 ) -> Option<Node> {
-    let expected = schema.expected().filter(|&expected| expected != Expected::Anything);
+    let in_text_format = document::format_around(at).is_some_and(Format::has_only_strings).then_some(Expected::String);
+    let expected = in_text_format.or(schema.expected()).filter(|&expected| expected != Expected::Anything);
     let old_string = old.and_then(NodeRef::as_str);
     let as_string = || Node::from(value.text());
     if value.is_ambiguous_bool() {

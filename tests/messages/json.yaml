@@ -23,6 +23,7 @@
     base: {labels: {example.com/fuel: wood}}
     ops: "- {op: replace, path: /spec/labels/example.com/fuel, value: gas}"
     result: {labels: {example.com/fuel: gas}}
+  - {name: A null in TOML, base: {kiln.toml: "heat = 2\n"}, ops: "- {op: replace, path: /spec/kiln.toml/heat, value: null}"}
   - {name: An index past the end, ops: "- {op: remove, path: /spec/pots/2}"}
   - {name: A name in place of an index, ops: "- {op: remove, path: /spec/pots/jug}"}
   - {name: A selector that fits nothing, ops: "- op: remove\n  path: /spec/pots/[name=mug]"}

@@ -259,8 +259,7 @@ fn a_secret_gets_a_warning_wherever_it_is() {
         (in_string, ("hush", "hushed"), true),
         (in_string, ("back", "front"), false),
         (in_stream, ("hush", "hushed"), true),
-        // Only the whole string can be written.
-        (in_stream, ("small", "large"), true),
+        (in_stream, ("small", "large"), false),
         (in_script, ("hush", "hushed"), true),
         (in_list, ("hush", "hushed"), true),
         (in_list, ("old", "new"), false),

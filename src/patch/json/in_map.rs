@@ -1,6 +1,6 @@
 //! One step of a pointer, in a map.
 
-use krm_fn::yaml::{Node, NodeRef, NotADocument};
+use krm_fn::yaml::{Node, NodeRef};
 
 use super::walk::{Outcome, Stop, Task, Walk};
 use crate::edit::{Editable, Removal};
@@ -32,7 +32,9 @@ impl<'a> Walk<'_, 'a> {
             // Beside maps, one line such as `TODO: later` is no document.
             let is_plain_text = |text: &str| !text.contains('\n') && !text.starts_with(['{', '[']);
             let outcome = match map.get(key).and_then(NodeRef::as_str).is_some_and(is_plain_text) {
-                true => Err(self.missing(map.at.key(key), JsonFault::NotADocument(NotADocument::Scalar))),
+                true => {
+                    Err(self.missing(map.at.key(key), JsonFault::NotADocument(crate::problem::DocumentError::Scalar)))
+                }
                 false => self.through_field(depth, map, key, schema),
             };
             self.of_branch(outcome)

@@ -1,13 +1,14 @@
 //! What an operation does to the value that its pointer names.
 
-use krm_fn::yaml::{Kind, Node, NodeRef, NotADocument};
+use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::walk::{Outcome, Stop, Task, Walk};
+use crate::document;
 use crate::edit::{Editable, without_bookkeeping};
 use crate::patch::strategic::{self, Existing, Mode, Request};
 use crate::patch::{loss, values};
 use crate::path::{Format, Location, Step, Syntax};
-use crate::problem::JsonFault;
+use crate::problem::{DocumentError, JsonFault};
 use crate::schema::{Expected, SchemaCursor};
 
 impl<'a> Walk<'_, 'a> {
@@ -17,6 +18,10 @@ impl<'a> Walk<'_, 'a> {
             Task::Read => self.read = Some(without_bookkeeping(target.at, target.view())),
             Task::Test(wanted) => {
                 let found = without_bookkeeping(target.at, target.view());
+                // In INI, `8080` is text.
+                let as_held = document::format_around(target.at)
+                    .and_then(|format| document::fit(format, &document::steps_within(target.at), wanted.view()).ok());
+                let wanted = as_held.unwrap_or(wanted);
                 let is_same_word =
                     wanted.view().is_ambiguous_bool() && found.view().as_str() == Some(wanted.view().text());
                 if found != wanted && !is_same_word {
@@ -100,14 +105,37 @@ impl<'a> Walk<'_, 'a> {
         if strategic::is_removal(value) {
             return Ok(());
         }
+        // Base64 replaces a Secret's value, and text that is none merges into what that holds.
+        if target.is_base64() && value.text().contains('\n') && document::read(value, Format::Base64).is_err() {
+            let at = target.at;
+            let merged = target.document(Format::Base64, |text| self.merge_into(text, value, SchemaCursor::UNKNOWN));
+            return merged.unwrap_or_else(|error| Err(self.failed(at, JsonFault::NotADocument(error))));
+        }
         let Some(patch) = self.patch_for_document(target, value)? else {
             strategic::merge(self.cx, target, value, schema, mode);
             return Ok(());
         };
-        self.in_document(target, |walk, root| {
-            strategic::merge(walk.cx, root, patch.view(), SchemaCursor::UNKNOWN, mode);
+        let is_settings_text = value.kind() == Kind::String && target.format().has_only_strings();
+        self.in_document(target, &mut |walk, root| {
+            if is_settings_text {
+                strategic::merge(walk.cx, root, without_nulls(patch.view()).view(), SchemaCursor::UNKNOWN, mode);
+                walk.add_bare_keys(root, patch.view());
+            } else {
+                strategic::merge(walk.cx, root, patch.view(), SchemaCursor::UNKNOWN, mode);
+            }
             Ok(())
         })
+    }
+
+    /// In INI text, a key that stands alone is a setting. It is read as null, but asks for no removal.
+    fn add_bare_keys(&mut self, map: &mut Editable<'_>, patch: NodeRef<'_>) {
+        for (key, value) in patch.fields() {
+            if !value.is_null() {
+                map.field(key, |section| self.add_bare_keys(section, value));
+            } else if map.view().is_map() && (map.get(key).is_none() || !self.operation.if_absent) {
+                self.cx.editor.set_field(map, key, Node::null(), self.pointer.node.view());
+            }
+        }
     }
 
     /// What to merge into the document that `target` holds, if it is a string that `value` is not simply to replace.
@@ -116,15 +144,19 @@ impl<'a> Walk<'_, 'a> {
         if old.kind() != Kind::String || !value.kind().is_scalar() {
             return Ok((old.kind() == Kind::String).then(|| value.to_node()));
         }
+        if target.is_base64() {
+            return Ok(None);
+        }
         let text = old.text();
         let has_lines = text.trim_end().contains('\n');
         // One line in a list is a flag or a word, even if it has a colon in it.
         if !text.contains('\n') && matches!(at.steps_back().next(), Some(Step::Item { .. })) {
             return Ok(None);
         }
-        let inside = at.join(Step::Document(Format::Yaml));
+        let inside = at.join(Step::Document(target.format()));
+        let read = |string| document::read(string, document::format_of(at.field_name(), string));
         let is_meant_as_document = has_lines || text.starts_with('{') || value.text().contains('\n');
-        match (old.document().map(|document| document.view().is_empty()), value.document()) {
+        match (read(old).map(|document| document.view().is_empty()), read(value)) {
             (Ok(_), Ok(patch)) if !text.trim().is_empty() && !value.text().trim().is_empty() => {
                 let mut problems = Vec::new();
                 strategic::check(patch.view(), &mut problems);
@@ -132,8 +164,10 @@ impl<'a> Walk<'_, 'a> {
             }
             (Ok(false), Ok(_)) if has_lines => Ok(Some(Node::map())),
             // One line, such as `note: hello`, may be a document only by chance. More are not to be dropped.
-            (Ok(false), Err(NotADocument::Scalar)) if !has_lines && !text.starts_with('{') => Ok(None),
-            (Ok(false), Err(error)) | (Err(error @ NotADocument::Syntax(_)), Ok(_)) if is_meant_as_document => {
+            (Ok(false), Err(DocumentError::Scalar)) if !has_lines && !text.starts_with('{') => Ok(None),
+            (Ok(false), Err(error)) | (Err(error @ (DocumentError::Yaml(_) | DocumentError::Syntax { .. })), Ok(_))
+                if is_meant_as_document =>
+            {
                 Err(self.failed(inside, JsonFault::NotADocument(error)))
             }
             (Err(error), _) if has_lines && value.text() != text && !self.operation.if_absent => {
@@ -142,4 +176,9 @@ impl<'a> Walk<'_, 'a> {
             _ => Ok(None),
         }
     }
+}
+
+fn without_nulls(value: NodeRef<'_>) -> Node {
+    let fields = value.fields().filter(|(_, value)| !value.is_null());
+    if value.is_map() { fields.map(|(key, value)| (key, without_nulls(value))).collect() } else { value.to_node() }
 }

@@ -1,13 +1,12 @@
 //! Follows one pointer down a resource, to do one thing at its end.
 
-use krm_fn::yaml::{Kind, Node, NotADocument};
+use krm_fn::yaml::{Kind, Node};
 
 use super::operation::{Operation, WrittenPointer};
-use crate::document;
 use crate::edit::Editable;
 use crate::patch::Context;
-use crate::path::{Location, Pointer, Step, Syntax};
-use crate::problem::{Fault, JsonFault, Problem, RunFault};
+use crate::path::{Format, Location, Pointer, Step, Syntax};
+use crate::problem::{DocumentError, Fault, JsonFault, Problem, RunFault};
 use crate::schema::SchemaCursor;
 
 /// What to do at the end of the pointer.
@@ -81,7 +80,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             Kind::Map => self.in_map(depth, value, schema),
             Kind::List => self.in_list(depth, value, schema),
             Kind::String if self.syntax() == Syntax::WithSelectors => {
-                self.in_document(value, |walk, root| walk.follow(depth, root, SchemaCursor::UNKNOWN))
+                self.in_document(value, &mut |walk, root| walk.follow(depth, root, SchemaCursor::UNKNOWN))
             }
             found => Err(self.missing(value.at, JsonFault::NotAContainer { found, step: step.clone() })),
         }
@@ -91,7 +90,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     pub fn in_document(
         &mut self,
         string: &mut Editable<'_>,
-        work: impl FnOnce(&mut Self, &mut Editable<'_>) -> Outcome,
+        work: &mut dyn FnMut(&mut Self, &mut Editable<'_>) -> Outcome,
     ) -> Outcome {
         // Each string doubles the escapes of those inside it.
         const MAX_STRINGS: usize = 4;
@@ -99,11 +98,14 @@ impl<'w, 'a> Walk<'w, 'a> {
         if at.steps_back().filter(|step| matches!(step, Step::Document(_))).count() == MAX_STRINGS {
             return Err(self.failed(at, RunFault::StringsTooDeep { limit: MAX_STRINGS }));
         }
-        let format = document::format_of(at.field_name(), "");
+        let format = string.format();
         let inside = at.join(Step::Document(format));
-        match string.document(format, |root| work(self, root)) {
+        let enter = |root: &mut Editable<'_>| {
+            if format == Format::Base64 { self.in_document(root, work) } else { work(self, root) }
+        };
+        match string.document(format, enter) {
             Ok(outcome) => outcome,
-            Err(NotADocument::Scalar) => Err(self.missing(inside, JsonFault::NotADocument(NotADocument::Scalar))),
+            Err(DocumentError::Scalar) => Err(self.missing(inside, JsonFault::NotADocument(DocumentError::Scalar))),
             Err(error) => Err(self.failed(inside, JsonFault::NotADocument(error))),
         }
     }

@@ -1,9 +1,10 @@
 //! Faults in a JSON patch operation on a resource.
 
 use krm_fn::Severity::{Error, Warning};
-use krm_fn::yaml::{Kind, Node, NotADocument};
+use krm_fn::yaml::{Kind, Node};
 
-use super::{Class, TruncatedList};
+use super::{Class, DocumentError, TruncatedList, Unwritable};
+use crate::path::Format;
 
 #[derive(Clone, Debug)]
 pub enum JsonFault {
@@ -18,7 +19,8 @@ pub enum JsonFault {
     SelectorFitsSeveral { step: String, count: usize },
     ValueMissesSelector { step: String },
     NotAContainer { found: Kind, step: String },
-    NotADocument(NotADocument),
+    NotADocument(DocumentError),
+    Unwritable { format: Format, cause: Unwritable },
     TestFailed { wanted: Node, found: Option<Node> },
     ReplaceAddsKey { nearest: Option<String> },
     NegativeIndex,
@@ -38,8 +40,9 @@ impl JsonFault {
             Self::SelectorFitsSeveral { .. } => ("selector-fits-several", Error),
             Self::ValueMissesSelector { .. } => ("value-misses-selector", Error),
             Self::NotAContainer { .. } => ("path-through-scalar", Error),
-            Self::NotADocument(NotADocument::Syntax(error)) if error.kind.is_limit() => ("input-limit", Error),
+            Self::NotADocument(DocumentError::Yaml(error)) if error.kind.is_limit() => ("input-limit", Error),
             Self::NotADocument(_) => ("not-a-document", Error),
+            Self::Unwritable { .. } => ("format-cannot-hold", Error),
             Self::TestFailed { .. } => ("test-failed", Error),
             Self::ReplaceAddsKey { .. } => ("replace-adds-key", Warning),
             Self::NegativeIndex => ("negative-index", Warning),

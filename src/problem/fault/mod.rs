@@ -4,6 +4,7 @@
 
 mod config;
 mod derive;
+mod document;
 mod input;
 mod json;
 mod kustomize;
@@ -18,6 +19,7 @@ use krm_fn::Severity;
 
 pub use self::config::ConfigFault;
 pub use self::derive::DeriveFault;
+pub use self::document::{DocumentError, Unwritable};
 pub use self::input::InputFault;
 pub use self::json::JsonFault;
 pub use self::kustomize::KustomizeFault;

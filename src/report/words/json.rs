@@ -87,10 +87,8 @@ pub(super) fn of(fault: &JsonFault, problem: &Problem, redactor: Redactor) -> Wo
             let step = redactor.name(step);
             say!("the pointer goes on to {step}, but this is {found}", "end the pointer here")
         }
-        JsonFault::NotADocument(cause) => say!(
-            "the patch reaches into a string, but {cause}",
-            "replace the whole string with `op: replace`; base64, as in a Secret's `data`, cannot be reached into"
-        ),
+        JsonFault::NotADocument(cause) => super::document::unreadable(cause),
+        JsonFault::Unwritable { format, cause } => super::document::unwritable(*format, *cause),
         JsonFault::TestFailed { wanted, found } => {
             let (wanted, found) = (
                 redactor.value(wanted.view()),

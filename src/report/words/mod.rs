@@ -9,6 +9,7 @@ macro_rules! say {
 
 mod config;
 mod derive;
+mod document;
 mod input;
 mod json;
 mod kustomize;

@@ -1,0 +1,104 @@
+//! Java properties, as `java.util.Properties` reads them.
+
+use super::Unwritable;
+use super::settings::{Entry, Line, LineSyntax, Style};
+use super::splices::next_line;
+
+#[derive(Clone, Copy)]
+pub(super) struct Properties;
+
+const BLANKS: [char; 3] = [' ', '\t', '\x0c'];
+
+/// Reads up to the end of the line or one of `ends`, and leaves `rest` there. `None` for a bad `\u`.
+fn unescape(rest: &mut &str, ends: &[char]) -> Option<String> {
+    let mut units = Vec::new();
+    loop {
+        let mut characters = rest.chars();
+        let character = match characters.next() {
+            None | Some('\r' | '\n') => break,
+            Some(end) if ends.contains(&end) => break,
+            Some('\\') => match characters.next()? {
+                '\r' | '\n' => {
+                    *rest = rest[next_line(rest, 0)..].trim_start_matches(BLANKS);
+                    continue;
+                }
+                'u' => {
+                    units.push(u16::from_str_radix(rest.get(2..6)?, 16).ok()?);
+                    *rest = &rest[6..];
+                    continue;
+                }
+                't' => '\t',
+                'n' => '\n',
+                'r' => '\r',
+                'f' => '\x0c',
+                other => other,
+            },
+            Some(other) => other,
+        };
+        units.extend_from_slice(character.encode_utf16(&mut [0; 2]));
+        *rest = characters.as_str();
+    }
+    Some(String::from_utf16_lossy(&units))
+}
+
+fn entry(text: &str, start: usize) -> Option<Entry> {
+    let offset = |rest: &str| text.len() - rest.len();
+    let mut rest = text[start..].trim_start_matches(BLANKS);
+    let key_start = offset(rest);
+    let name = unescape(&mut rest, &['=', ':', ' ', '\t', '\x0c'])?;
+    let key_range = key_start..offset(rest);
+    rest = rest.trim_start_matches(BLANKS);
+    rest = rest.strip_prefix(['=', ':']).unwrap_or(rest).trim_start_matches(BLANKS);
+    let value_start = offset(rest);
+    let value = unescape(&mut rest, &[])?.into();
+    // A backslash on the last line takes the final line end with it.
+    let value_end =
+        if rest.is_empty() { text.trim_end_matches(['\r', '\n']).len().max(value_start) } else { offset(rest) };
+    Some(Entry {
+        name,
+        value,
+        lines: start..next_line(text, offset(rest)),
+        key_range,
+        value_range: value_start..value_end,
+    })
+}
+
+/// `is_special` says which other characters need a backslash, by their offset.
+fn escape(text: &str, style: Style<'_>, is_special: impl Fn(usize, char) -> bool) -> String {
+    let escaped = text.char_indices().map(|(at, character)| match character {
+        '\t' => "\\t".into(),
+        '\n' => "\\n".into(),
+        '\r' => "\\r".into(),
+        _ if character == '\\' || is_special(at, character) => format!("\\{character}"),
+        // An escape means the same whether the program reads UTF-8 or Latin-1.
+        _ if character.is_control() || !(character.is_ascii() || style.has_unicode) => {
+            character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect()
+        }
+        _ => character.to_string(),
+    });
+    escaped.collect()
+}
+
+impl LineSyntax for Properties {
+    fn lines(self, text: &str) -> Result<Vec<Line>, usize> {
+        let (mut lines, mut start) = (Vec::new(), 0);
+        while start < text.len() {
+            if text[start..].trim_start_matches(BLANKS).starts_with(['#', '!', '\r', '\n']) {
+                start = next_line(text, start);
+            } else {
+                let entry = entry(text, start).ok_or(start)?;
+                start = entry.lines.end;
+                lines.push(Line::Entry(entry));
+            }
+        }
+        Ok(lines)
+    }
+
+    fn key(self, key: &str, style: Style<'_>) -> Option<String> {
+        (!key.is_empty()).then(|| escape(key, style, |_, character| " =:#!".contains(character)))
+    }
+
+    fn value(self, text: &str, style: Style<'_>) -> Result<String, Unwritable> {
+        Ok(escape(text, style, |at, character| at == 0 && " =:".contains(character)))
+    }
+}
