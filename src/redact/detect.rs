@@ -87,6 +87,8 @@ fn holds_secret(node: NodeRef<'_>) -> bool {
     has_values
         || has_word(STRING_DATA)
         || (has_word("kind") && has_word("data") && has_secret_kind())
-        || node.fields().any(|(key, _)| key == STRING_DATA || is_patch_for_secret(node, key))
+        || node
+            .fields()
+            .any(|(key, _)| key == STRING_DATA || key == "secretGenerator" || is_patch_for_secret(node, key))
         || node.children().any(holds_secret)
 }

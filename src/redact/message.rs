@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use krm_fn::yaml::NodeRef;
 
 use super::MASK;
-use super::sensitivity::{OPEN_FIELDS, STRING_DATA, is_data_key};
+use super::sensitivity::{METADATA_FIELDS, OPEN_FIELDS, STRING_DATA, is_data_key, is_name};
 use crate::nearest::near_miss;
 use crate::patch::OPTIONS;
 use crate::path::{Path, Pointer, Step, Syntax};
@@ -15,7 +15,6 @@ use crate::problem::quote::{list, quoted};
 use crate::problem::{Problem, Secrecy, TruncatedList};
 
 const OTHER_ROOT_FIELDS: [&str; 4] = ["spec", "status", "objects", "items"];
-const METADATA_FIELDS: [&str; 6] = ["name", "namespace", "labels", "finalizers", "ownerReferences", "generateName"];
 const CONFIG_FIELDS: &str = "patch patches path target targets exclude options mergeKeys schemas group version \
     labelSelector annotationSelector value optional ifAbsent stringData metadata kind name namespace type apiVersion params";
 
@@ -66,11 +65,6 @@ impl Region {
         }
         (depth, region)
     }
-}
-
-/// Whether this could be the key of a Secret, an annotation or a directive.
-fn is_name(key: &str) -> bool {
-    key.chars().all(|c| c.is_ascii_alphanumeric() || "-._/~$*".contains(c))
 }
 
 /// The part of a path that may be shown. The keys of a document inside a Secret's value are part of that value.

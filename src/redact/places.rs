@@ -5,7 +5,7 @@
 use foldhash::HashMap;
 use krm_fn::yaml::{Node, NodeRef, Stream};
 
-use super::sensitivity::{STRING_DATA, Sensitivity};
+use super::sensitivity::{STRING_DATA, Sensitivity, is_name};
 use crate::document;
 use crate::edit::Change;
 use crate::path::{Format, ListStep, Path, Pointer, Selector, Step, Syntax};
@@ -83,7 +83,9 @@ impl Place {
 fn yaml_documents(text: &str, string_depth: usize) -> Option<Vec<Node>> {
     let stream = Stream::parse(text).ok().filter(|_| string_depth < MAX_STRING_DEPTH)?;
     let documents: Vec<_> = stream.roots().cloned().collect();
-    (!documents.is_empty() && documents.iter().all(|root| !root.kind().is_scalar())).then_some(documents)
+    (!documents.is_empty()
+        && documents.iter().all(|root| !root.kind().is_scalar() && root.view().repeated_key().is_none()))
+    .then_some(documents)
 }
 
 /// A position in a resource, with all that is known of it.
@@ -126,6 +128,15 @@ impl Cursor<'_> {
 
     fn holds_secret(self) -> bool {
         self.sensitivity >= Sensitivity::KeysOnly || self.leads_to_secret()
+    }
+
+    /// Whether a key of the map here may itself be part of a value, as after a missing space or wrong indentation.
+    pub fn hides_key(self, key: &str) -> bool {
+        match self.sensitivity {
+            Sensitivity::Hidden => true,
+            Sensitivity::KeysOnly => !is_name(key),
+            _ => false,
+        }
     }
 
     /// Whether the label of the item here may quote a hidden value.
@@ -235,6 +246,7 @@ impl SecretPlaces {
             cursor = outer.step(step);
             match (outer.sensitivity, step) {
                 (Sensitivity::Hidden, _) | (Sensitivity::KeysOnly, Step::Item { .. } | Step::Document(_)) => None,
+                (_, Step::Key(key)) if outer.hides_key(key) => None,
                 (_, Step::Item { label: Some(label), .. }) if outer.hides_label(label) => Some(step.unlabelled()),
                 _ => Some(step),
             }

@@ -8,6 +8,20 @@ use crate::nearest::near_miss;
 pub(super) const STRING_DATA: &str = "stringData";
 /// Any other field of a Secret is its data, or data that a typo or wrong indentation has put there.
 pub(super) const OPEN_FIELDS: [&str; 5] = ["apiVersion", "kind", "metadata", "type", "immutable"];
+/// The same for its `metadata`, but for `annotations`.
+pub(super) const METADATA_FIELDS: [&str; 11] = [
+    "name",
+    "namespace",
+    "labels",
+    "finalizers",
+    "ownerReferences",
+    "generateName",
+    "uid",
+    "resourceVersion",
+    "generation",
+    "creationTimestamp",
+    "deletionTimestamp",
+];
 
 /// From the least hidden to the most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +32,8 @@ pub(super) enum Sensitivity {
     InReference,
     /// In a Secret, or in a kind such as ClusterSecret, but not in its data.
     InSecret,
+    /// The `metadata` of a Secret.
+    Metadata,
     /// The root of a Secret.
     Secret,
     /// A map whose keys may be shown, and nothing else.
@@ -32,7 +48,7 @@ impl Sensitivity {
         match () {
             () if near_miss(kind, ["Secret"]).is_some() => Self::Secret,
             () if singular.ends_with("ExternalSecret") || singular.ends_with("PushSecret") => Self::InReference,
-            () if singular.ends_with("Secret") => Self::InSecret,
+            () if singular.ends_with("Secret") || kind == "SecretGenerator" => Self::InSecret,
             () => Self::Open,
         }
     }
@@ -47,6 +63,11 @@ impl Sensitivity {
         match self {
             Self::KeysOnly | Self::Hidden => Self::Hidden,
             _ if key == STRING_DATA => Self::KeysOnly,
+            Self::Open if key == "secretGenerator" => Self::InSecret,
+            Self::InSecret if key == "literals" => Self::Hidden,
+            Self::Secret if key == "metadata" => Self::Metadata,
+            Self::Metadata if METADATA_FIELDS.contains(&key) => Self::InSecret,
+            Self::Metadata => Self::KeysOnly,
             // kubectl, kapp, Rancher and OpenShift all keep copies of a Secret's values in its annotations.
             Self::Secret | Self::InSecret if is_data_key(key) || key == "annotations" => Self::KeysOnly,
             Self::Secret | Self::InSecret => Self::InSecret,
@@ -68,7 +89,8 @@ impl Sensitivity {
     pub fn with_value(self, value: NodeRef<'_>) -> Self {
         let own = Self::of_kind_in(value);
         // A mere reference to a Secret has none of these fields.
-        let is_resource = || value.fields().any(|(key, _)| key == "metadata" || key == "spec" || is_data_key(key));
+        let is_resource =
+            || value.fields().any(|(key, _)| matches!(key, "metadata" | "spec" | "literals") || is_data_key(key));
         if own > self && is_resource() { own } else { self }
     }
 }
@@ -78,6 +100,11 @@ pub(super) fn is_data_key(key: &str) -> bool {
     let ends_in_data = key.get(key.len().saturating_sub(4)..).is_some_and(|end| end.eq_ignore_ascii_case("data"));
     (ends_in_data && near_miss(key, ["metadata"]).is_none())
         || (key.starts_with("st") && near_miss(key, [STRING_DATA]).is_some())
+}
+
+/// Whether this could be the key of a Secret, an annotation or a directive. In any other, a value has run into the key.
+pub(super) fn is_name(key: &str) -> bool {
+    key.chars().all(|c| c.is_ascii_alphanumeric() || "-._/~$*".contains(c))
 }
 
 /// Whether a field of an operation or of an entry of `patches`, as in Flux's `Kustomization`, writes to a Secret.

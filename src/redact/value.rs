@@ -67,8 +67,10 @@ impl<'a> Redacted<'a> {
 
     /// Those of [`View::Map`].
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> {
-        let redacted =
-            move |(key, value)| (key, Self::new(value, self.cursor.field(self.node, key), self.string_depth));
+        let redacted = move |(key, value)| {
+            let value = Self::new(value, self.cursor.field(self.node, key), self.string_depth);
+            (if self.cursor.hides_key(key) { MASK } else { key }, value)
+        };
         self.node.fields().map(redacted)
     }
 

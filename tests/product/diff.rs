@@ -146,6 +146,13 @@ fn no_command_shows_a_value_of_a_secret() {
         ),
         (&TEMPLATE.replace("kind: Secret", "kind: ClusterSecret"), &["patch: [{op: remove, path: /objects/1}]"]),
         (&in_script.replace("kind: Secret", "kind: ClusterSecret"), &["patch: {data: {app: null}}"]),
+        (
+            "kind: Kustomization\nmetadata: {name: k}\nsecretGenerator: [{name: a, literals: [a=HUSH1]}]\n",
+            &[
+                "{target: {kind: Kustomization}, patch: [{op: add, path: /secretGenerator/0/literals/-, value: b=HUSH2}]}",
+            ],
+        ),
+        (&config_map("|\n    kind: Secret\n    data: {a: HUSH1}\n    kind: Pod\n"), &["patch: {data: {app: null}}"]),
         (SECRET, &["patch: {password: HUSH9}"]),
         (&SECRET.replace("kind: Secret", "kind: secret"), &["patch: {data: {token: HUSH9}}"]),
         (SECRET, &["{target: {name: db}, patch: {$patch: delete}}"]),

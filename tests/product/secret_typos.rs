@@ -2,8 +2,8 @@
 
 use krm_fn::{Host, ResourceList};
 use krm_patch::config::Plan;
-use krm_patch::engine;
-use krm_patch::report::{self, Colours};
+use krm_patch::explain::{Explanation, Focus, WatchedRun};
+use krm_patch::report::{self, Colours, diff};
 
 use crate::support::whole_config;
 
@@ -88,18 +88,22 @@ const MISSPELLED_CONFIGS: [&str; 3] = [
     "- {target: {name: safe}, patch: [{op: add, path: /dtaa/pin, valeu: §}]}\n",
 ];
 
-/// The messages and results of a run, and how many problems it has.
-fn all_messages(config: &str, resources: &str) -> (String, usize) {
+/// The messages, results, diff and explanation of a run, and how many problems it has.
+fn all_printed(config: &str, resources: &str) -> (String, usize) {
     let plan = Plan::parse("patches.yaml", &config.replace(HOLE, VALUE));
-    let run = engine::run(&plan, ResourceList::parse(resources.replace(HOLE, VALUE)).unwrap().items, Host::Other);
-    let messages: String = run.problems.iter().map(|problem| report::message(problem, Colours::Off)).collect();
-    (format!("{messages}{:?}", report::results(&run)), run.problems.len())
+    let resources = ResourceList::parse(resources.replace(HOLE, VALUE)).unwrap().items;
+    let watched = WatchedRun::new(&plan, resources, Host::Other, Focus::default());
+    let (run, mut explanation) = (&watched.run, Vec::new());
+    Explanation::new(&plan, &watched).write_text(&mut explanation, Colours::Off).unwrap();
+    let diffs = diff::of_run(&plan, run, std::iter::repeat("in.yaml"), Colours::Off).filter(|_| !run.has_failed());
+    let printed: String = run.problems.iter().map(ToString::to_string).chain(diffs).collect();
+    (format!("{printed}{:?}{}", report::results(run), String::from_utf8(explanation).unwrap()), run.problems.len())
 }
 
 #[test]
 fn a_misspelled_kind_or_data_field_still_hides_values() {
     for config in MISSPELLED_CONFIGS {
-        let (output, problems) = all_messages(&whole_config(config), SECRET);
+        let (output, problems) = all_printed(&whole_config(config), SECRET);
         assert!(problems > 0 && !output.contains(VALUE), "{config}{output}");
     }
 }
@@ -109,7 +113,7 @@ fn a_patch_for_a_secret_inside_a_resource_hides_values() {
     let flux = "kind: Kustomization\nspec:\n  patches:\n  - {target: {kind: Secret}, patch: 'data: {pin: §}'}\n";
     let config = "- {target: {kind: Kustomization}, patch: [{op: test, path: /spec/patches/0/patch, value: x}]}";
     let (output, _) =
-        all_messages(&whole_config(config), &format!("apiVersion: kustomize.toolkit.fluxcd.io/v1\n{flux}"));
+        all_printed(&whole_config(config), &format!("apiVersion: kustomize.toolkit.fluxcd.io/v1\n{flux}"));
     assert!(output.contains("test-failed") && !output.contains(VALUE), "{output}");
 }
 
@@ -117,7 +121,7 @@ fn a_patch_for_a_secret_inside_a_resource_hides_values() {
 fn no_typo_shows_a_value() {
     let (mut leaks, mut messages) = (String::new(), 0);
     for config in CONFIGS.into_iter().flat_map(|config| typos(&whole_config(config))) {
-        let (output, problems) = all_messages(&config, SECRET);
+        let (output, problems) = all_printed(&config, SECRET);
         messages += problems;
         if output.contains(VALUE) {
             leaks += &format!("LEAK\n{config}{output}\n");
