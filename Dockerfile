@@ -19,5 +19,6 @@ LABEL org.opencontainers.image.title="krm-patch" \
 COPY --from=build /image/ /
 # A relative `path` starts here, so this is where patch files are mounted.
 WORKDIR /workspace
+ENV KRM_PATCH_PACKAGE=/workspace
 USER 65534:65534
 ENTRYPOINT ["/usr/local/bin/krm-patch"]

@@ -166,8 +166,38 @@
     kustomize: "metadata: {name: vat, labels: {hue: 'null', heat: low}}"
     ours: "metadata: {name: vat, labels: {heat: low}}"
   - name: A header without the resource's namespace
-    target: "null"
+    target: none
     base: "metadata: {name: vat, namespace: mill}"
     patch: "metadata: {name: vat}, hue: red"
     kustomize: error
     ours: "metadata: {name: vat, namespace: mill}, hue: red"
+
+- frame: "apiVersion: v1\nkind: Pod\nmetadata: {name: vat}\nspec: HERE"
+  cases:
+  - name: A blank field in a `target`
+    target: "{name: ''}"
+    base: {hostname: vat}
+    patch: {hostname: tub}
+    kustomize: {hostname: tub}
+    ours: error
+  - name: A JSON patch with no `target`
+    target: none
+    base: {hostname: vat}
+    text: "- {op: replace, path: /spec/hostname, value: tub}"
+    kustomize: error
+    ours: {hostname: tub}
+  - name: "`- $patch: delete` beside other items"
+    base: {volumes: [{name: pot}]}
+    patch: {volumes: [{$patch: delete}, {name: pan}]}
+    kustomize: {}
+    ours: error
+
+- frame: "apiVersion: example.com/v1\nkind: Vat\nmetadata: {name: vat}\nHERE"
+  cases:
+  - name: A merge key in a line comment
+    base: |
+      baths: # {"type": "array", "x-kubernetes-patch-strategy": "merge", "x-kubernetes-patch-merge-key": "name"}
+      - name: soak
+    patch: "baths: [{name: rinse}]"
+    kustomize: "baths: [{name: rinse}, {name: soak}]"
+    ours: error

@@ -8,32 +8,45 @@ use clap::{Args, CommandFactory};
 use krm_patch::config::{Plan, Reach};
 use krm_patch::{engine, report};
 
-use super::{Cli, Failure, RootFlag, inputs, terminal};
+use super::{Cli, Failure, RootFlag, inputs, refuse_arguments, terminal};
 
 /// kustomize hands a legacy exec plugin a copy of its config in a temporary file, and names the real folder here.
 const PLUGIN_FOLDER: &str = "KUSTOMIZE_PLUGIN_CONFIG_ROOT";
 
 #[derive(Args)]
 pub struct Function {
-    /// A config for plain manifests on stdin, as Helm and kustomize's legacy plugins send them
-    config: Option<PathBuf>,
+    /// Configs for plain manifests on stdin, as Helm and kustomize's legacy plugins send them; they apply in order
+    #[arg(value_name = "CONFIG")]
+    configs: Vec<PathBuf>,
+    /// The same as CONFIG
+    #[arg(short, long = "config", value_name = "CONFIG")]
+    config_flags: Vec<PathBuf>,
+    /// Under kpt, the package's folder, where `path` and `schemas` start
+    #[arg(long, value_name = "DIR", env = "KRM_PATCH_PACKAGE", value_hint = clap::ValueHint::DirPath)]
+    package: Option<PathBuf>,
     #[command(flatten)]
     root: RootFlag,
 }
 
 impl Function {
     pub fn run(self) -> Result<ExitCode, Failure> {
+        if !self.config_flags.is_empty() && (!self.configs.is_empty() || io::stdin().is_terminal()) {
+            refuse_arguments(
+                "without a command, manifests come from stdin; for files, run `krm-patch apply -c CONFIG PATH...`",
+            );
+        }
         if io::stdin().is_terminal() {
             _ = io::Write::write_all(&mut io::stderr(), Cli::command().render_help().to_string().as_bytes());
             return Ok(ExitCode::from(2));
         }
         let mut list = krm_fn::read_stdin().map_err(|error| inputs::fault_of("stdin", error))?;
-        let plan = match self.config {
-            Some(config) => {
-                let reach = Reach { base: std::env::var_os(PLUGIN_FOLDER).map(PathBuf::from), ..self.root.reach() };
-                Plan::of_files(&[config], &reach, list.host())
-            }
-            None => Plan::of_function(&list, &self.root.reach()),
+        let configs = [self.configs, self.config_flags].concat();
+        let plan = if configs.is_empty() {
+            let base = self.package.filter(|_| list.host().is_kpt());
+            Plan::of_function(&list, &Reach { base, ..self.root.reach() })
+        } else {
+            let reach = Reach { base: std::env::var_os(PLUGIN_FOLDER).map(PathBuf::from), ..self.root.reach() };
+            Plan::of_files(&configs, &reach, list.host())
         };
         let run = engine::run(&plan, std::mem::take(&mut list.items), list.host());
         // Freed now, so that the results and the output can reuse the memory.

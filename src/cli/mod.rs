@@ -22,7 +22,8 @@ use krm_patch::problem::Problem;
 const EXAMPLES: &str = "\
 Examples:
   Patch plain manifests:
-    kustomize build . | krm-patch apply -c patches.yaml
+    krm-patch apply -c patches.yaml --in-place manifests/
+    kustomize build . | krm-patch -c patches.yaml
 
   Run as a KRM function, which takes its config from the ResourceList on stdin:
     kpt fn eval --exec krm-patch --fn-config patches.yaml

@@ -5,13 +5,17 @@ use std::sync::LazyLock;
 use krm_fn::yaml::{Node, NodeRef};
 
 use super::entry::{EntryKind, entry_of};
+use super::kinds;
 use super::reader::{Reader, stated};
-use super::types::Target;
+use super::types::{Entry, Target};
 use crate::field_names::field_names;
 use crate::patch::OPTIONS;
 use crate::problem::ConfigFault;
 
 pub(super) fn read(reader: &mut Reader<'_>, root: NodeRef<'_>) {
+    if !kinds::check_fields(reader, root, &["data", "binaryData"]) {
+        return;
+    }
     if let Some(binary) = stated(root, "binaryData").filter(|binary| !binary.is_empty()) {
         reader.fail(
             ConfigFault::BadField { field: "binaryData".to_owned(), cause: "expected patch files in UTF-8".to_owned() },
@@ -25,7 +29,8 @@ pub(super) fn read(reader: &mut Reader<'_>, root: NodeRef<'_>) {
         return one_patch(reader, data);
     }
     // `kpt fn eval -- kind=Service pach=…` is one patch with a typo, not a set of files.
-    if data.fields().any(|(key, _)| ["kind", "name", "labelSelector", "path"].contains(&key)) {
+    let ours = [field_names::<Entry>(), field_names::<Target<'_>>(), *OPTIONS];
+    if data.fields().any(|(key, _)| ours.iter().any(|fields| fields.contains(&key))) {
         return reader.fail(ConfigFault::MissingField { one_of: &["data.patch"] }, data);
     }
     let mut files: Vec<_> = data.fields().collect();

@@ -10,7 +10,7 @@ use super::named_files;
 use super::reader::{Reader, stated};
 use crate::edit::own_data;
 use crate::patch::Numbers;
-use crate::problem::{InputFault, Lines, Origin, PatchFault, PatchName, Problem};
+use crate::problem::{ConfigFault, InputFault, Lines, Origin, PatchFault, PatchName, Problem};
 
 /// One document, not yet checked.
 pub(super) struct RawDocument {
@@ -33,6 +33,10 @@ impl Reader<'_> {
             }
             (Some(string), None) => self.in_string(string, entry_kind),
             (None, Some(path)) if !has_both => self.value::<&str>(path).and_then(|text| self.in_file(text, path)),
+            (None, None) => {
+                entry.get("patch").into_iter().for_each(|blank| _ = self.refuse_blank(blank, "patch"));
+                None
+            }
             _ => None,
         };
         let Some((lines, roots)) = found else { return Vec::new() };
@@ -56,6 +60,10 @@ impl Reader<'_> {
             (lines, _) => lines,
         };
         match Stream::parse(string.text()) {
+            Ok(stream) if is_empty(&stream) => {
+                self.fail(ConfigFault::BlankField { field: "patch".to_owned() }, string);
+                None
+            }
             Ok(stream) => Some((lines, stream.roots().cloned().collect())),
             Err(mut error) => {
                 let (file, offset) = if let Lines::InFile { file, offset } = lines {
@@ -87,11 +95,16 @@ impl Reader<'_> {
         }
         let (file, real, stream) = on_disk.map_err(|fault| self.report(Problem::new(*fault).at(node))).ok()?;
         self.plan.own_files.insert(real);
-        if stream.roots().next().is_none() {
+        if is_empty(&stream) {
             self.report(Problem::new(PatchFault::EmptyFile { file: file.clone() }).at(node));
         }
         Some((Lines::InFile { file, offset: 0 }, stream.roots().cloned().collect()))
     }
+}
+
+/// Whether a text has neither data nor a comment. Comments alone are a patch that is switched off.
+fn is_empty(stream: &Stream) -> bool {
+    stream.roots().next().is_none() && !stream.source().contains('#')
 }
 
 /// The items of a `kind: List`, or else the document itself. A patch for any other `…List` kind is one patch.

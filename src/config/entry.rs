@@ -45,7 +45,7 @@ impl Reader<'_> {
         let matching = if entry_kind == EntryKind::Provider { Matching::Exact } else { Matching::Regex };
         let selection = self.selection(entry, entry_kind, matching);
         let exclude = self.list(entry, "exclude").into_iter().filter_map(|node| self.target(node, matching)).collect();
-        let start = stated(entry, "at").and_then(|at| self.value(at));
+        let start = entry.get("at").filter(|&at| !self.refuse_blank(at, "at")).and_then(|at| self.value(at));
         let options = self.options(entry).view().deserialize::<Options>().unwrap_or_default();
         let merge_keys = [self.merge_keys(entry), self.shared_merge_keys.clone()];
         let stated_type = stated(entry, "type").and_then(|stated| self.value(stated));
@@ -68,14 +68,27 @@ impl Reader<'_> {
             .into_iter()
             .filter_map(|text| self.document(text, &patch, stated_type, is_well_formed))
             .collect();
+        if entry_kind == EntryKind::Provider && entry.get("target").or(entry.get("targets")).is_none() {
+            patch.documents.iter().for_each(|document| self.warn_of_ignored_header(document));
+        }
         Some(patch)
+    }
+
+    fn warn_of_ignored_header(&mut self, document: &Document) {
+        if let Some((kind, node)) = document.header.kind.as_deref().zip(document.origin.root.get("kind")) {
+            let fault = ConfigFault::ProviderIgnoresHeader { kind: kind.to_owned() };
+            self.report(Problem::new(fault).at(node).within(&document.origin));
+        }
     }
 
     fn selection(&mut self, entry: NodeRef<'_>, entry_kind: EntryKind, matching: Matching) -> Selection {
         self.are_both_stated(entry, "target", "targets");
-        let nodes: Vec<_> = stated(entry, "target").into_iter().chain(self.list(entry, "targets")).collect();
+        if let Some(targets) = entry.get("targets") {
+            self.refuse_blank(targets, "targets");
+        }
+        let nodes: Vec<_> = entry.get("target").into_iter().chain(self.list(entry, "targets")).collect();
         match entry_kind {
-            _ if !nodes.is_empty() || stated(entry, "targets").is_some() => Selection::Targets(
+            _ if !nodes.is_empty() || entry.get("targets").is_some() => Selection::Targets(
                 nodes.into_iter().filter_map(|node| Some((self.target(node, matching)?, node.to_node()))).collect(),
             ),
             EntryKind::Provider => Selection::Targets([(Target::default(), entry.to_node())].into()),
@@ -101,6 +114,10 @@ impl Reader<'_> {
         {
             problems.push(Problem::new(PatchFault::HeaderInTemplatePatch).at_key_of(part));
         }
+        if patch.start.is_none() && !matches!(patch.selection, Selection::Targets(_)) {
+            let blank = Header::blank_parts(root.view());
+            problems.extend(blank.map(|(field, node)| Problem::new(ConfigFault::BlankField { field }).at_key_of(node)));
+        }
         let selects_everything = match &patch.selection {
             Selection::Targets(targets) => targets.iter().any(|(target, _)| target.is_empty()),
             _ => header.is_empty(),
@@ -115,7 +132,7 @@ impl Reader<'_> {
             problems.push(Problem::new(PatchFault::DeletesEverything).at(root.get("$patch")?));
         }
 
-        // Until it has met resources, a patch of no stated kind is judged by its words and those of its entry.
+        // The resources are not known yet, so a patch that states no kind may be for a Secret if its text or its entry says so.
         let kinds: Vec<_> = match &patch.selection {
             Selection::Targets(targets) => targets.iter().map(|(target, _)| target.kind.literal()).collect(),
             _ => vec![header.kind.as_deref()],

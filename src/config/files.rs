@@ -8,10 +8,23 @@ use krm_fn::yaml::Stream;
 use krm_fn::{Resource, annotations};
 
 use super::disk::read_file;
+use super::package;
 use crate::problem::InputFault;
+
+/// Whether the folder at which paths start is the right one.
+#[derive(Clone, Copy)]
+pub(super) enum Trust {
+    Certain,
+    /// It is the working directory, which may or may not be the kpt package.
+    IfSourceOfItems,
+    Unknown,
+}
 
 pub(super) struct Files<'a> {
     base: PathBuf,
+    trust: Trust,
+    /// For [`Trust::IfSourceOfItems`].
+    is_source_of_items: OnceCell<bool>,
     root: Option<PathBuf>,
     /// kpt sends the files of a package as items, which is all that a container sees of them.
     items: &'a [Resource],
@@ -22,11 +35,19 @@ pub(super) struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn new(base: PathBuf, root: Option<PathBuf>) -> Self {
-        Self { base, root, items: &[], package: None, items_by_file: OnceCell::new() }
+        Self {
+            base,
+            trust: Trust::Certain,
+            is_source_of_items: OnceCell::new(),
+            root,
+            items: &[],
+            package: None,
+            items_by_file: OnceCell::new(),
+        }
     }
 
-    pub fn among(self, items: &'a [Resource], package: Option<&'a str>) -> Self {
-        Self { items, package, ..self }
+    pub fn among(self, items: &'a [Resource], package: Option<&'a str>, trust: Trust) -> Self {
+        Self { items, package, trust, ..self }
     }
 
     /// The items that came from this file, or from files in this folder.
@@ -45,6 +66,9 @@ impl<'a> Files<'a> {
     /// The file or folder with links resolved, if it exists and is inside the allowed folders.
     pub fn locate(&self, path: &Path) -> Result<PathBuf, Box<InputFault>> {
         let name = || path.display().to_string();
+        if !self.is_base_right() {
+            return Err(Box::new(InputFault::UnknownPackage { path: name() }));
+        }
         let not_found = || Box::new(InputFault::FileNotFound { path: name(), folder: self.base.display().to_string() });
         let outside = || {
             Box::new(InputFault::OutsideRoot {
@@ -60,6 +84,16 @@ impl<'a> Files<'a> {
             Ok(real) if is_within(&real) => Ok(real),
             Err(_) if is_within(&without_dots(&base.join(path))) => Err(not_found()),
             _ => Err(outside()),
+        }
+    }
+
+    fn is_base_right(&self) -> bool {
+        match self.trust {
+            Trust::Certain => true,
+            Trust::IfSourceOfItems => {
+                *self.is_source_of_items.get_or_init(|| package::is_source_of(&self.base, self.items))
+            }
+            Trust::Unknown => false,
         }
     }
 

@@ -2,14 +2,20 @@
 
 use std::path::Path;
 
+use krm_fn::ApiVersion;
 use krm_fn::yaml::NodeRef;
 
 use super::entry::{EntryKind, entry_of};
 use super::named_files;
 use super::reader::{Reader, stated};
 use super::{API_VERSION, config_map, types};
+use crate::field_names::field_names;
 use crate::nearest::near_miss;
+use crate::patch::OPTIONS;
 use crate::problem::ConfigFault;
+
+const FLUX_GROUP: &str = "kustomize.toolkit.fluxcd.io";
+const KUSTOMIZE_FIELDS: &[&str] = &["patchesStrategicMerge", "patches", "patchesJson6902"];
 
 struct ConfigKind {
     /// Whether an `apiVersion` and a `kind` identify this kind of config.
@@ -26,10 +32,7 @@ const KINDS: &[ConfigKind] = &[
         is: |api, kind| api.starts_with("operator.cluster.x-k8s.io/") && kind.ends_with("Provider"),
         read: provider,
     },
-    ConfigKind {
-        is: |api, kind| api.starts_with("kustomize.toolkit.fluxcd.io/") && kind == "Kustomization",
-        read: flux,
-    },
+    ConfigKind { is: |api, kind| ApiVersion::from(api).group == FLUX_GROUP && kind == "Kustomization", read: flux },
     ConfigKind { is: |api, kind| api == "v1" && kind == "ConfigMap", read: config_map::read },
 ];
 
@@ -84,46 +87,63 @@ fn entries(reader: &mut Reader<'_>, parent: NodeRef<'_>, field: &str, entry_kind
     reader.list(parent, field).into_iter().for_each(|entry| reader.entry(entry, entry_kind));
 }
 
-/// Returns whether `parent` has no typo of a known field. Unrelated fields of other tools' kinds are ignored, but
-/// ignoring a misspelled `target` would apply a patch to every resource.
-fn check_for_typos(reader: &mut Reader<'_>, parent: NodeRef<'_>, known: &'static [&'static str]) -> bool {
-    let is_typo = |name: &str| !known.contains(&name) && near_miss(name, known.iter().copied()).is_some();
-    let typos: Vec<_> =
-        parent.fields().filter(|(name, _)| is_typo(name)).filter_map(|(_, value)| value.key()).collect();
-    typos.iter().for_each(|&key| reader.unknown_field(key, known));
-    typos.is_empty()
+/// Checks a map of another tool's kind, of which the fields `read` are used. Returns whether it has no error.
+///
+/// Its other fields are ignored, except for a typo of one in `read` and for a field of our own config. Ignoring those
+/// could apply a patch to resources that it is not meant for.
+pub(super) fn check_fields(reader: &mut Reader<'_>, parent: NodeRef<'_>, read: &'static [&'static str]) -> bool {
+    let ours = [field_names::<types::Entry>(), field_names::<types::Spec>(), *OPTIONS, &["spec"]];
+    // Flux's own `path` names the folder of manifests.
+    let is_flux = reader.config.api_version().group == FLUX_GROUP;
+    let others = parent.fields().filter(|&(name, _)| !(read.contains(&name) || (is_flux && name == "path")));
+    let checked = reader.checked(|reader| {
+        for (name, value) in others {
+            let is_misplaced_option = OPTIONS.contains(&name) && read.contains(&"options");
+            if is_misplaced_option || near_miss(name, read.iter().copied()).is_some() {
+                reader.unknown_field(value.key().unwrap_or(value), read);
+            } else if ours.iter().any(|fields| fields.contains(&name)) {
+                let kind = Some(reader.config.kind()).filter(|kind| !kind.is_empty()).unwrap_or("Kustomization");
+                reader.fail(ConfigFault::UnsupportedField { name: name.to_owned(), kind: kind.to_owned() }, value);
+            }
+        }
+    });
+    checked.is_some()
 }
 
 fn patch_transformer(reader: &mut Reader<'_>, root: NodeRef<'_>) {
-    const FIELDS: &[&str] = &["patch", "path", "target", "options"];
-    if check_for_typos(reader, root, FIELDS) {
-        reader.entry(entry_of(root, FIELDS.iter().map(|&name| (name, root.get(name)))).view(), EntryKind::Kustomize);
+    let fields = field_names::<types::Entry>();
+    if check_fields(reader, root, fields) {
+        reader.entry(entry_of(root, fields.iter().map(|&name| (name, root.get(name)))).view(), EntryKind::Kustomize);
     }
 }
 
 fn strategic_merge_transformer(reader: &mut Reader<'_>, root: NodeRef<'_>) {
-    if check_for_typos(reader, root, &["paths", "patches"]) && root.get("paths").or(root.get("patches")).is_none() {
+    if !check_fields(reader, root, &["paths", "patches"]) {
+        return;
+    }
+    if root.get("paths").or(root.get("patches")).is_none() {
         reader.fail(ConfigFault::MissingField { one_of: &["paths", "patches"] }, root);
     }
-    paths_or_texts(reader, root, "paths");
+    paths_or_patches(reader, root, "paths");
     if let Some(text) = stated(root, "patches") {
         reader.entry(entry_of(text, [("patch", Some(text))]).view(), EntryKind::Kustomize);
     }
 }
 
-/// kustomize takes either a file name or a patch in these lists.
-fn paths_or_texts(reader: &mut Reader<'_>, parent: NodeRef<'_>, field: &str) {
+/// kustomize takes a file name or the text of a patch in these lists, and Flux takes a patch as a map.
+fn paths_or_patches(reader: &mut Reader<'_>, parent: NodeRef<'_>, field: &str) {
     for item in reader.list(parent, field) {
-        let name = if item.document().is_ok() || item.text().contains('\n') { "patch" } else { "path" };
+        let is_patch = item.is_map() || item.document().is_ok() || item.text().contains('\n');
+        let name = if is_patch { "patch" } else { "path" };
         reader.entry(entry_of(item, [(name, Some(item))]).view(), EntryKind::Kustomize);
     }
 }
 
 fn json6902_transformer(reader: &mut Reader<'_>, root: NodeRef<'_>) {
-    if !check_for_typos(reader, root, &["jsonOp", "path", "target"]) {
+    if !check_fields(reader, root, &["jsonOp", "path", "target"]) {
         return;
     }
-    let Some(target) = stated(root, "target") else {
+    let Some(target) = root.get("target") else {
         return reader.fail(ConfigFault::MissingField { one_of: &["target"] }, root);
     };
     let mut entry =
@@ -133,24 +153,32 @@ fn json6902_transformer(reader: &mut Reader<'_>, root: NodeRef<'_>) {
 }
 
 fn provider(reader: &mut Reader<'_>, root: NodeRef<'_>) {
-    if let Some(spec) = root.get("spec").filter(|&spec| check_for_typos(reader, spec, &["patches", "manifestPatches"]))
-    {
+    if let Some(spec) = checked_spec(reader, root, &["patches", "manifestPatches"]) {
         patches_or_manifest_patches(reader, spec, EntryKind::Provider);
     }
 }
 
+/// Flux copies these fields into a kustomization. Only `v1beta2` has the two older ones.
 fn flux(reader: &mut Reader<'_>, root: NodeRef<'_>) {
-    if let Some(spec) = root.get("spec").filter(|&spec| check_for_typos(reader, spec, &["patches"])) {
-        entries(reader, spec, "patches", EntryKind::Kustomize);
+    if let Some(spec) = checked_spec(reader, root, KUSTOMIZE_FIELDS) {
+        kustomize_fields(reader, spec);
     }
 }
 
-/// The three fields, in the order in which kustomize applies them.
+fn checked_spec<'n>(reader: &mut Reader<'_>, root: NodeRef<'n>, read: &'static [&'static str]) -> Option<NodeRef<'n>> {
+    let is_root_valid = check_fields(reader, root, &["spec"]);
+    root.get("spec").filter(|&spec| check_fields(reader, spec, read) && is_root_valid)
+}
+
 fn kustomization(reader: &mut Reader<'_>, root: NodeRef<'_>) {
-    if !check_for_typos(reader, root, &["patchesStrategicMerge", "patches", "patchesJson6902"]) {
-        return;
+    if check_fields(reader, root, KUSTOMIZE_FIELDS) {
+        kustomize_fields(reader, root);
     }
-    paths_or_texts(reader, root, "patchesStrategicMerge");
-    entries(reader, root, "patches", EntryKind::Kustomize);
-    entries(reader, root, "patchesJson6902", EntryKind::Kustomize);
+}
+
+/// Reads [`KUSTOMIZE_FIELDS`] in the order in which kustomize applies them.
+fn kustomize_fields(reader: &mut Reader<'_>, parent: NodeRef<'_>) {
+    paths_or_patches(reader, parent, "patchesStrategicMerge");
+    entries(reader, parent, "patches", EntryKind::Kustomize);
+    entries(reader, parent, "patchesJson6902", EntryKind::Kustomize);
 }

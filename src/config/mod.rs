@@ -7,6 +7,7 @@ mod entry;
 mod files;
 mod kinds;
 mod named_files;
+mod package;
 mod plan;
 mod reader;
 mod settings;
@@ -17,10 +18,10 @@ mod types;
 use std::path::{Path, PathBuf};
 
 use krm_fn::yaml::Stream;
-use krm_fn::{Host, InputError, Resource, ResourceList, annotations};
+use krm_fn::{Host, InputError, Resource, ResourceList};
 
 pub use self::disk::{manifest_files, read_file, read_stream};
-use self::files::Files;
+use self::files::{Files, Trust};
 pub(crate) use self::named_files::KUSTOMIZATION_FILES;
 pub use self::named_files::patch_files_of;
 pub use self::plan::Plan;
@@ -45,14 +46,15 @@ impl Plan {
     /// The plan of a function's config. Paths start at the package under kpt, and else at the working directory.
     pub fn of_function(list: &ResourceList, reach: &Reach) -> Self {
         let Some(config) = &list.function_config else { return Self::failed(ConfigFault::NoConfig) };
-        // A config from the Kptfile itself has no annotations. The outermost package among the items is its own.
-        let packages = || {
-            let items = list.items.iter().take_while(|_| list.host() != Host::Other);
-            items.filter_map(|item| item.annotation(annotations::PACKAGE_PATH)).min_by_key(|path| path.len())
+        let package = (list.host() == Host::KptRender).then(|| package::of_render(config, &list.items)).flatten();
+        let trust = match list.host() {
+            _ if reach.base.is_some() => Trust::Certain,
+            Host::KptRender if package.is_none() => Trust::Unknown,
+            Host::Kpt => Trust::IfSourceOfItems,
+            _ => Trust::Certain,
         };
-        let package = config.annotation(annotations::PACKAGE_PATH).or_else(packages);
         let base = reach.base.clone().unwrap_or_else(|| package.unwrap_or(".").into());
-        let files = Files::new(base, reach.root.clone()).among(&list.items, package);
+        let files = Files::new(base, reach.root.clone()).among(&list.items, package, trust);
         let name = config.file().map_or_else(|| config.id().to_string(), str::to_owned);
         let mut plan = Self::default();
         if list.host().is_kpt() {

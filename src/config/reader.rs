@@ -146,6 +146,15 @@ impl<'r> Reader<'r> {
         list.items().collect()
     }
 
+    /// Reports a value that is null or only white space, and returns whether it is.
+    pub fn refuse_blank(&mut self, value: NodeRef<'_>, field: &str) -> bool {
+        let is_blank = value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty());
+        if is_blank {
+            self.fail(ConfigFault::BlankField { field: field.to_owned() }, value);
+        }
+        is_blank
+    }
+
     /// Reports two fields that do not go together, and returns whether both are there.
     pub fn are_both_stated(&mut self, parent: NodeRef<'_>, first: &'static str, second: &'static str) -> bool {
         let both = stated(parent, first).and(stated(parent, second));

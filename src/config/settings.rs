@@ -44,7 +44,7 @@ impl Reader<'_> {
             if !(1..=MAX_KEY_PARTS).contains(&keys.len()) {
                 refuse("keys", format!("expected 1 to {MAX_KEY_PARTS} field names"));
             }
-            let target = stated(node, "target").and_then(|target| self.target(target, Matching::Regex));
+            let target = node.get("target").and_then(|target| self.target(target, Matching::Regex));
             let if_unused = Problem::new(ConfigFault::UnusedMergeKeys { path: path.clone() })
                 .at(field("path"))
                 .within(&self.origin);

@@ -4,6 +4,7 @@ use krm_fn::yaml::NodeRef;
 
 use super::reader::Reader;
 use super::types;
+use crate::field_names::field_names;
 use crate::problem::{ConfigFault, Problem};
 use crate::target::{LabelSelector, Pattern, Target};
 
@@ -16,7 +17,16 @@ pub(super) enum Matching {
 
 impl Reader<'_> {
     pub(super) fn target(&mut self, node: NodeRef<'_>, matching: Matching) -> Option<Target> {
+        if self.refuse_blank(node, "target") {
+            return None;
+        }
         let fields: types::Target<'_> = self.value(node)?;
+        for (field, value) in node.fields().filter(|(field, _)| field_names::<types::Target<'_>>().contains(field)) {
+            // The core group's name is the empty string.
+            if field != "group" || value.as_str() != Some("") {
+                self.refuse_blank(value, field);
+            }
+        }
         let mut faults = Vec::new();
         let mut pattern = |field, text: Option<&str>| {
             let text = text.unwrap_or_default();

@@ -1,8 +1,7 @@
 //! The fields that a patch cannot change: orchestrators' annotations and, in a merge, the resource's identity.
 
-use krm_fn::Resource;
-use krm_fn::annotations::{self, LOCAL_CONFIG};
 use krm_fn::yaml::{Node, NodeRef};
+use krm_fn::{Resource, annotations};
 
 use crate::path::Location;
 
@@ -50,9 +49,7 @@ impl HeaderAccess {
         is_bookkeeping(map, key)
             || match removal {
                 Removal::Named => self.is_fixed(map, key),
-                Removal::Wholesale => {
-                    self.may_change(map, key).is_some() || (key == LOCAL_CONFIG && map.is_at(ANNOTATIONS))
-                }
+                Removal::Wholesale => self.may_change(map, key).is_some(),
             }
     }
 
@@ -61,7 +58,7 @@ impl HeaderAccess {
         let Some(keys) = keys_to_annotations(at).filter(|_| value.is_map()) else { return false };
         let mut annotations = value.get_path(keys).into_iter().flat_map(NodeRef::fields);
         (matches!(self, Self::Selector { .. }) && !keys.is_empty())
-            || annotations.any(|(key, _)| annotations::is_bookkeeping(key) || key == LOCAL_CONFIG)
+            || annotations.any(|(key, _)| annotations::is_bookkeeping(key))
     }
 }
 

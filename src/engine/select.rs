@@ -1,8 +1,8 @@
-//! Which resources a patch meets, and what to say if that is none or too many.
+//! Selects the resources for a patch, and reports a selection that is empty or ambiguous.
 
 use foldhash::HashSet;
-use krm_fn::Host;
 use krm_fn::yaml::Node;
+use krm_fn::{Host, Resource};
 
 use super::pass::Pass;
 use super::removers::Removers;
@@ -13,7 +13,7 @@ use crate::problem::{Difference, Problem, RunFault, TargetFault};
 use crate::target::{Role, Subject, Target};
 
 /// A target or a header that has matched nothing.
-struct Miss<'m> {
+struct NoMatch<'m> {
     wanted: String,
     name: Option<&'m str>,
     kind: Option<&'m str>,
@@ -24,7 +24,7 @@ struct Miss<'m> {
 impl Pass<'_> {
     pub(super) fn select_by_targets(&mut self, patch: &Patch, targets: &[(Target, Node)]) -> Vec<usize> {
         let mut matches = Vec::new();
-        let mut misses = Vec::new();
+        let mut problems = Vec::new();
         for (target, node) in targets {
             // A regular expression keeps its working memory. With a copy, thousands of them do not add up.
             let target = &target.clone();
@@ -35,27 +35,28 @@ impl Pass<'_> {
                     .filter(|&resource| target.matches(&self.subjects[resource]) && self.has_start(patch, resource)),
             );
             if matches.len() == known && target.literal_name().is_some() {
-                let miss = Miss {
+                let no_match = NoMatch {
                     wanted: target.to_string(),
                     name: target.literal_name(),
                     kind: target.kind.literal(),
                     namespace: target.namespace.source(),
                     differences: &|subject| target.differences(subject),
                 };
-                misses.extend(
-                    self.explain(patch, miss).map(|problem| problem.at(node.get("name").unwrap_or(node.view()))),
+                problems.extend(
+                    self.no_match_problem(patch, no_match)
+                        .map(|problem| problem.at(node.get("name").unwrap_or(node.view()))),
                 );
             }
         }
         matches.sort_unstable();
         matches.dedup();
         self.drop_excluded(patch, &mut matches);
-        if matches.is_empty() && misses.is_empty() && !patch.options.allow_no_match {
+        if matches.is_empty() && problems.is_empty() && !patch.options.allow_no_match {
             let wanted = targets.iter().map(|(target, _)| target.to_string()).collect::<Vec<_>>().join(" or ");
             let at = targets.first().map_or(&patch.origin.root, |(_, node)| node).view();
-            misses.push(Problem::new(TargetFault::MatchesNothing { wanted }).at_key_of(at));
+            problems.push(Problem::new(TargetFault::MatchesNothing { wanted }).at_key_of(at));
         }
-        misses.into_iter().for_each(|problem| self.problems.add(problem.within(&patch.origin)));
+        problems.into_iter().for_each(|problem| self.problems.add(problem.within(&patch.origin)));
         if let Some(problem) = self.document_that_reaches_others(patch, &matches) {
             self.problems.add(problem);
             matches.clear();
@@ -67,14 +68,14 @@ impl Pass<'_> {
         let header = &document.header;
         let mut matches = self.index.for_header(header, &self.subjects);
         matches.retain(|&resource| header.matches(&self.subjects[resource]) && self.has_start(patch, resource));
-        let is_named_in_vain = matches.is_empty();
+        let name_matches_nothing = matches.is_empty();
         self.drop_excluded(patch, &mut matches);
         let mut problem = None;
         if matches.is_empty() {
-            let name = header.name().filter(|_| is_named_in_vain);
-            problem = self.explain(
+            let name = header.name().filter(|_| name_matches_nothing);
+            problem = self.no_match_problem(
                 patch,
-                Miss {
+                NoMatch {
                     wanted: header.to_string(),
                     name,
                     kind: header.kind.as_deref(),
@@ -90,9 +91,8 @@ impl Pass<'_> {
                 matches.retain(is_meant);
             }
             if matches.len() > 1 {
-                let candidates =
-                    matches.drain(..).map(|resource| self.subjects[resource].resource.id().to_string()).collect();
-                problem = Some(Problem::new(TargetFault::HeaderFitsSeveral { name: name.to_owned(), candidates }));
+                let candidates: Vec<_> = matches.drain(..).map(|resource| &self.subjects[resource].resource).collect();
+                problem = ambiguity(name, &candidates).map(Problem::new);
             }
         }
         if let Some(problem) = problem {
@@ -114,37 +114,43 @@ impl Pass<'_> {
         matches.retain(|resource| !excluded.contains(resource));
     }
 
-    fn explain(&self, patch: &Patch, miss: Miss<'_>) -> Option<Problem> {
-        let problem = match miss.name {
+    fn no_match_problem(&self, patch: &Patch, no_match: NoMatch<'_>) -> Option<Problem> {
+        let problem = match no_match.name {
             _ if patch.options.allow_no_match => return None,
-            None => TargetFault::MatchesNothing { wanted: miss.wanted }.into(),
-            Some(name) if self.host == Host::KptRender && self.may_have_gone(name, &miss) => {
-                RunFault::AlreadyGone { what: miss.wanted }.into()
+            None => TargetFault::MatchesNothing { wanted: no_match.wanted }.into(),
+            Some(name) if self.host == Host::KptRender && self.may_be_removed(name, &no_match) => {
+                RunFault::AlreadyGone { what: no_match.wanted }.into()
             }
-            Some(name) => {
-                TargetFault::NameMatchesNothing { nearest: self.nearest(patch, name, &miss), wanted: miss.wanted }
-                    .into()
+            Some(name) => TargetFault::NameMatchesNothing {
+                nearest: self.nearest(patch, name, &no_match),
+                wanted: no_match.wanted,
             }
+            .into(),
         };
         Some(problem)
     }
 
     /// Whether an earlier render may have deleted or renamed a resource of this name.
-    fn may_have_gone(&self, name: &str, miss: &Miss<'_>) -> bool {
+    fn may_be_removed(&self, name: &str, no_match: &NoMatch<'_>) -> bool {
         // Only a target that states a namespace loses a resource that moves to another.
-        let renaming = if miss.namespace.is_some() { Renaming::Anything } else { Renaming::BeyondNamespace };
-        self.removers.get_or_init(|| Removers::of(self.plan)).may_remove(name, miss.kind, renaming)
+        let renaming = if no_match.namespace.is_some() { Renaming::Anything } else { Renaming::BeyondNamespace };
+        self.removers.get_or_init(|| Removers::of(self.plan)).may_remove(name, no_match.kind, renaming)
     }
 
-    fn nearest(&self, patch: &Patch, name: &str, miss: &Miss<'_>) -> Option<(krm_fn::ResourceId, Vec<Difference>)> {
-        /// A wrong kind or namespace counts as this many slips in the name.
+    fn nearest(
+        &self,
+        patch: &Patch,
+        name: &str,
+        no_match: &NoMatch<'_>,
+    ) -> Option<(krm_fn::ResourceId, Vec<Difference>)> {
+        /// A wrong kind or namespace counts as this many edits in the name.
         const OTHER_FIELD: usize = 3;
-        const MOST_NAMESAKES: usize = 100;
+        const MAX_SAME_NAME: usize = 100;
         let compared = self.subjects.len().min(self.comparisons_left.get());
         self.comparisons_left.set(self.comparisons_left.get() - compared);
-        let candidates = self.index.named(name, &self.subjects).iter().copied().take(MOST_NAMESAKES).chain(0..compared);
+        let candidates = self.index.named(name, &self.subjects).iter().copied().take(MAX_SAME_NAME).chain(0..compared);
         let differences = |resource: usize| {
-            let mut differences = (miss.differences)(&self.subjects[resource]);
+            let mut differences = (no_match.differences)(&self.subjects[resource]);
             differences.extend(patch.missing_start(&self.subjects[resource].resource));
             (resource, differences)
         };
@@ -158,7 +164,7 @@ impl Pass<'_> {
         Some((self.subjects[resource].resource.id(), differences))
     }
 
-    /// With a target, every document is for every match. One that names just one of them was not meant so.
+    /// With a target, every document applies to every match. A document that names just one of them is probably a mistake.
     fn document_that_reaches_others(&self, patch: &Patch, matches: &[usize]) -> Option<Problem> {
         let documents = patch.documents.iter().filter(|_| patch.documents.len() > 1 && matches.len() > 1);
         documents.filter(|document| document.header.name().is_some()).find_map(|document| {
@@ -172,6 +178,24 @@ impl Pass<'_> {
             (!others.is_empty()).then(|| at_header(fault.into(), document))
         })
     }
+}
+
+/// The fault for a header that matches several resources. Its advice depends on what tells them apart.
+fn ambiguity(name: &str, candidates: &[&Resource]) -> Option<TargetFault> {
+    let first = candidates.first()?;
+    let id = first.id();
+    if candidates.iter().any(|other| other.id().to_string() != id.to_string()) {
+        let candidates = candidates.iter().map(|candidate| candidate.id().to_string()).collect();
+        return Some(TargetFault::HeaderFitsSeveral { name: name.to_owned(), candidates });
+    }
+    if candidates.iter().any(|other| other.api_version() != first.api_version()) {
+        let api_versions = candidates.iter().map(|candidate| candidate.id().api_version).collect();
+        return Some(TargetFault::HeaderFitsApiVersions { id, api_versions });
+    }
+    Some(match candidates.iter().find_map(|candidate| candidate.annotation("helm.sh/hook")) {
+        Some(hook) => TargetFault::HeaderFitsHook { id, hook: hook.to_owned() },
+        None => TargetFault::HeaderFitsCopies { id, count: candidates.len() },
+    })
 }
 
 fn at_header(problem: Problem, document: &Document) -> Problem {

@@ -6,6 +6,7 @@ use krm_fn::yaml::NodeRef;
 use krm_fn::{EarlierId, Resource};
 
 use super::subject::Subject;
+use crate::path::IDENTITY_FIELDS;
 use crate::problem::Difference;
 
 /// The identity in a patch's header. Each part is compared exactly, with any one identity that a resource has had.
@@ -28,6 +29,15 @@ impl Header {
             name: part(&["metadata", "name"]),
             namespace: part(&["metadata", "namespace"]),
         }
+    }
+
+    /// The parts that a patch leaves blank, so that it would select more than it seems to.
+    pub(crate) fn blank_parts(patch: NodeRef<'_>) -> impl Iterator<Item = (String, NodeRef<'_>)> {
+        // Beside a name, a blank namespace selects the same single resource as none.
+        let has_name = patch.get_path(&["metadata", "name"]).is_some();
+        let fields = IDENTITY_FIELDS.into_iter().filter(move |keys| !(has_name && keys.ends_with(&["namespace"])));
+        let parts = fields.filter_map(move |keys| Some((keys, patch.get_path(keys)?)));
+        parts.filter(|(_, part)| part.is_null() || part.as_str() == Some("")).map(|(keys, part)| (keys.join("."), part))
     }
 
     /// Whether the patch states nothing, and so is for every resource.

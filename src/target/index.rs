@@ -2,7 +2,8 @@
 //!
 //! Entries are never removed, so a result may include resources that no longer match. The caller checks each one.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
+use std::iter::repeat;
 
 use krm_fn::yaml::NodeRef;
 use krm_fn::{EarlierId, Resource};
@@ -10,8 +11,8 @@ use krm_fn::{EarlierId, Resource};
 use super::candidates::{Candidates, fewest, listed};
 use super::header::Header;
 use super::labels::LabelSelector;
-use super::pattern::End;
-use super::postings::{ByAffix, Facet, Postings};
+use super::pattern::{End, Pattern};
+use super::postings::{ByAffix, BySubstring, Facet, Postings, WINDOW};
 use super::selector::Target;
 use super::subject::Subject;
 use crate::path::{Path, Step};
@@ -50,6 +51,10 @@ pub(crate) struct Index {
     ids: [OnceCell<Postings>; 3],
     /// For each [`IdPart`] and [`End`].
     affixes: [[OnceCell<ByAffix>; 2]; 3],
+    /// For each [`IdPart`].
+    substrings: [OnceCell<BySubstring>; 3],
+    /// How many patterns so far have had no prefix or suffix that narrows the search.
+    substring_searches: Cell<usize>,
     labels: OnceCell<Postings>,
     annotations: OnceCell<Postings>,
 }
@@ -77,7 +82,32 @@ impl Index {
         };
         let by_labels = by_selector(&self.labels, "labels", &target.labels, subjects);
         let by_annotations = by_selector(&self.annotations, "annotations", &target.annotations, subjects);
-        by_labels.chain(by_annotations).chain(IdPart::ALL.into_iter().flat_map(by_id))
+        let by_substring = move |part: IdPart| {
+            self.by_substring(part, part.pick(&target.kind, &target.name, &target.namespace), subjects)
+        };
+        let by_ids = IdPart::ALL.into_iter().flat_map(by_id).chain(IdPart::ALL.into_iter().flat_map(by_substring));
+        by_labels.chain(by_annotations).chain(by_ids)
+    }
+
+    fn by_substring<'a>(&'a self, part: IdPart, pattern: &Pattern, subjects: &[Subject]) -> Vec<Candidates<'a>> {
+        /// Building this index costs about as much as trying so many patterns on every resource.
+        const SCANS_BEFORE_INDEXING: usize = 8;
+        let sets = pattern.inner_literals();
+        if sets.is_empty() || self.substring_searches.replace(self.substring_searches.get() + 1) < SCANS_BEFORE_INDEXING
+        {
+            return Vec::new();
+        }
+        let index = self.substrings[part as usize].get_or_init(|| {
+            let ids = subjects.iter().zip(0..).flat_map(|(subject, resource)| subject.all_ids().zip(repeat(resource)));
+            BySubstring::new(ids.map(|(id, resource)| (part.of(id), resource)))
+        });
+        let ends = sets
+            .iter()
+            .filter(|set| set.iter().any(|literal| literal.len() > WINDOW))
+            .map(|set| set.iter().map(|literal| literal[literal.len().saturating_sub(WINDOW)..].to_vec()).collect());
+        // Long literals often differ only at their ends.
+        let sets = sets.iter().cloned().chain(ends);
+        sets.map(|set| listed(set.into_iter().flat_map(move |literal| index.get(&literal)))).collect()
     }
 
     pub fn for_header(&self, header: &Header, subjects: &[Subject]) -> Vec<usize> {
@@ -98,6 +128,7 @@ impl Index {
         for part in IdPart::ALL {
             let text = part.of(subject.current_id());
             self.ids[part as usize].get_mut().into_iter().for_each(|ids| ids.add(Facet::Id(text), resource));
+            self.substrings[part as usize].get_mut().into_iter().for_each(|index| index.add(text, resource));
             for (end, index) in ENDS.into_iter().zip(&mut self.affixes[part as usize]) {
                 index.get_mut().into_iter().for_each(|index| index.add(end, text, resource));
             }
@@ -170,7 +201,7 @@ mod tests {
     use krm_fn::ResourceList;
 
     use super::*;
-    use crate::target::{Pattern, Role};
+    use crate::target::Role;
 
     #[test]
     fn a_target_is_tried_only_on_what_its_narrowest_field_allows() {
@@ -202,6 +233,10 @@ mod tests {
         ] {
             assert_eq!(index.for_target(&target, &subjects), candidates, "{target}");
         }
+        let inside = |name| index.for_target(&Target { name: pattern(name), ..Target::default() }, &subjects);
+        (0..10).for_each(|_| _ = inside(".*eb-.*"));
+        assert_eq!(inside(".*eb-.*"), [1]);
+        assert_eq!(inside(".*(b|x).*"), [0, 1, 2]);
         assert_eq!(index.named("db", &subjects), [2]);
         assert_eq!(index.for_target(&Target::default(), &subjects).len(), subjects.len());
         let among = |kind, wanted: &[usize]| {

@@ -1,6 +1,7 @@
 //! Which resources a patch is for: targets, headers, earlier names, and an index that finds them without a scan.
 
 mod candidates;
+pub(crate) mod go_regex;
 mod header;
 mod index;
 mod labels;

@@ -1,6 +1,6 @@
 //! The lookup tables of the index.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
 
 use foldhash::HashMap;
@@ -60,4 +60,34 @@ impl ByAffix {
         let affix = Self::read_from(end, affix);
         self.0.range(affix.clone()..).take_while(move |(text, _)| text.starts_with(&affix)).map(|(_, list)| &list[..])
     }
+}
+
+/// How many bytes of a substring are indexed.
+pub(super) const WINDOW: usize = 16;
+
+/// Resource indexes by any substring. It holds each suffix of each text, cut or padded with zeros to [`WINDOW`] bytes.
+pub(super) struct BySubstring(BTreeSet<([u8; WINDOW], usize)>);
+
+impl BySubstring {
+    pub fn new<'a>(texts: impl Iterator<Item = (&'a str, usize)>) -> Self {
+        Self(texts.flat_map(|(text, resource)| suffixes(text, resource)).collect())
+    }
+
+    pub fn add(&mut self, text: &str, resource: usize) {
+        self.0.extend(suffixes(text, resource));
+    }
+
+    /// The resources whose text contains the first [`WINDOW`] bytes of `substring`.
+    pub fn get(&self, substring: &[u8]) -> impl Iterator<Item = &[usize]> + use<'_> {
+        let range = (window(substring, 0), 0)..=(window(substring, u8::MAX), usize::MAX);
+        self.0.range(range).map(|(_, resource)| std::slice::from_ref(resource))
+    }
+}
+
+fn suffixes(text: &str, resource: usize) -> impl Iterator<Item = ([u8; WINDOW], usize)> {
+    (0..text.len()).map(move |start| (window(&text.as_bytes()[start..], 0), resource))
+}
+
+fn window(text: &[u8], padding: u8) -> [u8; WINDOW] {
+    std::array::from_fn(|index| text.get(index).copied().unwrap_or(padding))
 }

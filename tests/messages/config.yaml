@@ -14,6 +14,11 @@
   - {name: A map in place of the list of patches, spec: "patches:\n  patch: {heat: 900}"}
   - {name: Both patch and path, entry: {path: heat.yaml}}
   - {name: No patch, spec: "patches:\n- target: {kind: Kiln}"}
+  - {name: A blank name, entry: {target: "{kind: Kiln, name: }"}}
+  - {name: A blank patch, spec: "patches:\n- patch: ''"}
+  - {name: Our field on another kind, config: "patches: []\nexclude: [{name: kiln}]\napiVersion: kustomize.config.k8s.io/v1beta1"}
+  - name: A provider's patch with a header and no target
+    config: "apiVersion: operator.cluster.x-k8s.io/v1alpha2\nkind: CoreProvider\nspec:\n  patches:\n  - patch: {kind: Kiln, heat: 900}"
   - {name: A glob, entry: {target: {name: "*"}}}
   - {name: A pattern in a selector, entry: {target: {labelSelector: fuel=wood.*}}}
   - {name: Unused merge keys, entry: {mergeKeys: [{path: /shelves, keys: [level]}]}}

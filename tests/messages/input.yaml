@@ -24,3 +24,10 @@
   - {name: A file outside the folder, spec: "patches:\n- path: ../heat.yaml"}
   - {name: A file that is no schema, spec: "schemas: [kiln.yaml]\npatches: []", files: {kiln.yaml: "kind: Kiln"}}
   - {name: No config, command: [], resources: "{apiVersion: config.kubernetes.io/v1, kind: ResourceList, items: []}"}
+  - {name: Two resources in one document, resources: "kind: Kiln\nheat: 1\nkind: Wheel\n"}
+  - {name: A glued separator, resources: "kind: Kiln\n---# wheel\nkind: Wheel\n"}
+
+- resources: "kind: Kiln\n"
+  host: kpt-eval
+  cases:
+  - {name: A patch file outside kpt's package, spec: "patches:\n- path: heat.yaml", files: {heat.yaml: "heat: 900"}}

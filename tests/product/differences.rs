@@ -21,14 +21,12 @@ fn check_column(column: &str, build: impl Fn(&Folder) -> Outcome) {
         let field = |name| case.get(name).map(source);
         let framed = |text: &str| frame.replace("HERE", text) + "\n";
         let patch = field("text").map_or_else(|| framed(field("patch").unwrap()), str::to_owned);
-        let target = field("target").unwrap_or("{name: vat}");
+        let target = Some(field("target").unwrap_or("{name: vat}")).filter(|&target| target != "none");
+        let target = target.map(|target| format!(", target: {target}")).unwrap_or_default();
         let folder = Folder::with(&[
             ("base.yaml", &framed(field("base").unwrap())),
             ("patch.yaml", &patch),
-            (
-                "kustomization.yaml",
-                &format!("resources: [base.yaml]\npatches: [{{path: patch.yaml, target: {target}}}]\n"),
-            ),
+            ("kustomization.yaml", &format!("resources: [base.yaml]\npatches: [{{path: patch.yaml{target}}}]\n")),
         ]);
         let outcome = build(&folder);
         let expected = field(column).filter(|&result| result != "error").map(|result| documents(&framed(result)));
@@ -61,4 +59,26 @@ fn krm_patch_does_what_its_column_says() {
 #[ignore = "needs kustomize"]
 fn kustomize_does_what_its_column_says() {
     check_column("kustomize", |folder| run(&mut folder.command("kustomize", &["build"]), ""));
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn under_fifo_only_a_function_moves_a_renamed_resource_to_the_end() {
+    const ENTRY: &str = "{target: {name: vat}, patch: '- {op: replace, path: /metadata/name, value: tub}'}";
+    let annotation = "annotations: {config.kubernetes.io/function: 'exec: {path: krm-patch}'}";
+    let config = format!(
+        "apiVersion: krm-patch.dev/v1\nkind: Patches\nmetadata: {{name: rename, {annotation}}}\nspec: {{patches: [{ENTRY}]}}"
+    );
+    let base =
+        ["vat", "pot"].map(|name| format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: {name}}}\n")).join("---\n");
+    for (step, first) in [(format!("patches: [{ENTRY}]"), "tub"), ("transformers: [config.yaml]".to_owned(), "pot")] {
+        let kustomization = format!("resources: [base.yaml]\nsortOptions: {{order: fifo}}\n{step}\n");
+        let folder =
+            Folder::with(&[("base.yaml", &base), ("config.yaml", &config), ("kustomization.yaml", &kustomization)]);
+        let build = run(&mut folder.command("kustomize", &["build", "--enable-alpha-plugins", "--enable-exec"]), "");
+        assert_eq!(
+            documents(&build.succeeded().stdout)[0].view().get_path(&["metadata", "name"]).unwrap().text(),
+            first
+        );
+    }
 }

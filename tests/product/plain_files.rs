@@ -42,7 +42,11 @@ fn files_folders_and_stdin_give_the_same_stream() {
         let outcome = folder.patch(&[&["apply", "-c", "scale.yaml"], arguments].concat(), stdin).succeeded();
         assert_eq!(outcome.stdout, scaled(&stream), "{arguments:?}");
     }
-    assert_eq!(folder.patch(&["scale.yaml"], &stream).succeeded().stdout, scaled(&stream));
+    for arguments in [&["scale.yaml"][..], &["-c", "scale.yaml"], &["scale.yaml", "scale.yaml"]] {
+        assert_eq!(folder.patch(arguments, &stream).succeeded().stdout, scaled(&stream));
+    }
+    let with_file = folder.patch(&["-c", "scale.yaml", "app"], "");
+    assert!(with_file.code == Some(2) && with_file.stderr.contains("krm-patch apply -c"), "{with_file:?}");
     assert_eq!(folder.read("app/a.yaml"), WEB);
 }
 

@@ -35,6 +35,7 @@
     config: {apiVersion: operator.cluster.x-k8s.io/v1alpha2, kind: InfrastructureProvider, metadata: {name: p},
       spec: {patches: [{patch: "{apiVersion: v1, kind: Service, metadata: {labels: {seen: here}}}"}]}}
     changed: [Service/saw.v1, Service/saw-v1, ConfigMap/oak]
+    warning: [provider-ignores-header, "target: {kind: Service}"]
   - name: A provider's patches merge lists
     config: {apiVersion: operator.cluster.x-k8s.io/v1alpha2, kind: BootstrapProvider, metadata: {name: p},
       spec: {patches: [{target: {labelSelector: shift=day}, patch: "spec: {ports: [{port: 71}]}"}]}}
@@ -100,3 +101,52 @@
   - name: A kustomization's field in another case is not passed over
     config: {apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization, Patches: [{patch: "data: {a: b}"}]}
     error: [Patches]
+
+- resources:
+  - {apiVersion: v1, kind: Service, metadata: {name: saw}}
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: oil}, data: {steps: a}}
+  cases:
+  - name: A PatchTransformer obeys every field of an entry
+    config: {apiVersion: krm-patch.dev/v1, kind: PatchTransformer, targets: [{}], exclude: [{name: oil}],
+      patch: "metadata: {labels: {oiled: today}}"}
+    changed: [Service/saw]
+  - name: A field of our spec on a PatchTransformer is refused
+    config: {apiVersion: krm-patch.dev/v1, kind: PatchTransformer, schemas: [crds], patch: "{}"}
+    error: ["`schemas`", PatchTransformer]
+  - name: An option outside options is refused on a PatchTransformer
+    config: {apiVersion: krm-patch.dev/v1, kind: PatchTransformer, allowNoMatch: true, patch: "{}"}
+    error: ["under `options`"]
+  - name: A target on a PatchStrategicMergeTransformer is refused
+    config: {apiVersion: krm-patch.dev/v1, kind: PatchStrategicMergeTransformer, target: {name: saw}, patches: "{}"}
+    error: ["`target`"]
+  - name: An exclusion on a PatchJson6902Transformer is refused
+    config: {apiVersion: krm-patch.dev/v1, kind: PatchJson6902Transformer, target: {}, exclude: [{name: oil}], jsonOp: "[]"}
+    error: ["`exclude`"]
+  - name: Our options in a Flux Kustomization's spec are refused
+    config: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, spec: {options: {strict: true}, patches: []}}
+    error: ["`options`"]
+  - name: Patches outside a provider's spec are refused
+    config: {apiVersion: operator.cluster.x-k8s.io/v1alpha2, kind: CoreProvider, spec: {}, patches: []}
+    error: ["`patches`"]
+  - name: A target beside a ConfigMap's data is refused
+    config: {apiVersion: v1, kind: ConfigMap, target: {name: saw}, data: {patch: "{}"}}
+    error: ["`target`"]
+  - name: A target among a ConfigMap's patch files is refused
+    config: {apiVersion: v1, kind: ConfigMap, data: {target: "name: saw", a.yaml: "{}"}}
+    error: [data.patch]
+  - name: Flux's two older fields apply around its patches, in kustomize's order
+    config: |
+      apiVersion: kustomize.toolkit.fluxcd.io/v1beta2
+      kind: Kustomization
+      spec:
+        path: ./yard
+        patchesJson6902:
+        - target: {kind: ConfigMap}
+          patch: [{op: test, path: /data/steps, value: c}, {op: replace, path: /data/steps, value: d}]
+        patches:
+        - target: {kind: ConfigMap}
+          patch: "[{op: test, path: /data/steps, value: b}, {op: replace, path: /data/steps, value: c}]"
+        patchesStrategicMerge:
+        - {apiVersion: v1, kind: ConfigMap, metadata: {name: oil}, data: {steps: b}}
+    changed: [ConfigMap/oil]
+    keeps: ["steps: d"]

@@ -6,10 +6,9 @@
     host: kustomize
     files: {parts/slow.yaml: {spec: {rpm: 60}}}
     spec: {patches: [{path: parts/slow.yaml}]}
-  - name: A patch file with nothing in it is a warning
+  - name: A patch file with only comments is switched off
     files: {slow.yaml: {spec: {rpm: 60}}, export.yaml: "# generated\n"}
     spec: {patches: [{path: slow.yaml}, {path: export.yaml}]}
-    warning: [empty-patch-file, export.yaml]
   - name: Under kpt a path starts at the package, wherever kpt was run
     host: kpt-render
     files: {slow.txt: {spec: {rpm: 60}}, ../elsewhere/slow.txt: {spec: {rpm: 1}}}

@@ -63,3 +63,23 @@
   - name: A header's namespace is ignored for a cluster-scoped kind
     patch: {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: slow, namespace: yard}, provisioner: tape}
     expected: [{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: slow}, provisioner: tape}]
+
+- resources:
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: oak}}
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: oak, annotations: {helm.sh/hook: pre-install}}}
+  patch: {kind: ConfigMap, metadata: {name: oak}, data: {cut: plank}}
+  cases:
+  - name: A hook and a resource of one name get advice that tells them apart
+    error: [header-fits-several, "`target: {kind: ConfigMap, name: oak, annotationSelector: '!helm.sh/hook'}`", "`helm.sh/hook=pre-install`"]
+  - name: That advice patches only the resource
+    entry: {target: {kind: ConfigMap, name: oak, annotationSelector: '!helm.sh/hook'}}
+    expected:
+    - {apiVersion: v1, kind: ConfigMap, metadata: {name: oak}, data: {cut: plank}}
+    - {apiVersion: v1, kind: ConfigMap, metadata: {name: oak, annotations: {helm.sh/hook: pre-install}}}
+  - name: One kind and name in two groups asks for the apiVersion
+    resources: [{apiVersion: a.test/v1, kind: Log, metadata: {name: oak}}, {apiVersion: b.test/v1, kind: Log, metadata: {name: oak}}]
+    patch: {kind: Log, metadata: {name: oak}, spec: {mm: 3}}
+    error: ["`a.test/v1` and `b.test/v1`", "`apiVersion`"]
+  - name: A resource that is in the input twice is called that
+    resources: [{apiVersion: v1, kind: ConfigMap, metadata: {name: oak}}, {apiVersion: v1, kind: ConfigMap, metadata: {name: oak}}]
+    error: [ConfigMap oak 2 times]

@@ -121,3 +121,12 @@
     resources: [{apiVersion: wood.test/v1, kind: Log, metadata: {name: oak}}]
     patch: *laughs
     error: [alias]
+
+- resources: [{apiVersion: v1, kind: ConfigMap, metadata: {name: oak, annotations: {config.kubernetes.io/local-config: "true"}}}]
+  expected: [{apiVersion: v1, kind: ConfigMap, metadata: {name: oak}}]
+  host: kustomize
+  cases:
+  - name: local-config is the user's annotation, and goes when a JSON patch removes all annotations
+    ops: [{op: remove, path: /metadata/annotations}]
+  - name: local-config goes when a merge removes all annotations
+    patch: {metadata: {annotations: null}}

@@ -56,3 +56,14 @@
       - {target: {name: oak}, patch: [{op: replace, path: /kind, value: Plank}]}
       - {patch: {kind: ConfigMap, metadata: {name: oak, labels: {seen: here}}}}
     expected: [{apiVersion: v1, kind: Plank, metadata: {name: oak, labels: {seen: here}}}]
+
+- resources: [{apiVersion: v1, kind: ConfigMap, metadata: {name: oak}}, {apiVersion: v1, kind: ConfigMap, metadata: {name: ash}}]
+  cases:
+  - name: After many patterns with no fixed start or end, one still finds a renamed resource
+    spec: |
+      patches:
+      - {targets: [&k {name: .*k.*}, *k, *k, *k, *k, *k, *k, *k, *k, *k], patch: [{op: replace, path: /metadata/name, value: red-oak-plank-of-two-metres-1}]}
+      - {target: {name: .*oak-plank-of-two-metres.*}, patch: {data: {cut: plank}}}
+    expected:
+    - {apiVersion: v1, kind: ConfigMap, metadata: {name: red-oak-plank-of-two-metres-1}, data: {cut: plank}}
+    - {apiVersion: v1, kind: ConfigMap, metadata: {name: ash}}

@@ -10,8 +10,8 @@
   - name: An empty target selects everything
     entry: {target: {}}
     changed: &all [Deployment/yard/saw, Deployment/sawmill, Service/yard/saw, ClusterRole/keeper, ClusterKiln/dry]
-  - name: An empty field means any
-    entry: {target: {group: "", name: ""}}
+  - name: An empty group means any
+    entry: {target: {group: ""}}
     changed: *all
   - name: A name is anchored at both ends
     entry: {target: {name: saw}}

@@ -17,6 +17,7 @@ pub enum InputFault {
     EmptyInput { file: String },
     NotResources { file: String, cause: String },
     FileNotFound { path: String, folder: String },
+    UnknownPackage { path: String },
     OutsideRoot { path: String, root: String },
     NotASchema { file: String },
 }
@@ -31,6 +32,7 @@ impl InputFault {
             Self::EmptyInput { .. } => ("empty-input", Error),
             Self::NotResources { .. } => ("not-resources", Error),
             Self::FileNotFound { .. } => ("file-not-found", Error),
+            Self::UnknownPackage { .. } => ("unknown-package", Error),
             Self::OutsideRoot { .. } => ("outside-root", Error),
             Self::NotASchema { .. } => ("not-a-schema", Error),
         }

@@ -49,7 +49,7 @@ impl PatchFault {
     pub(super) fn class(&self) -> Class {
         match self {
             Self::NotAPatch { .. } => ("not-a-patch", Error),
-            Self::EmptyFile { .. } => ("empty-patch-file", Warning),
+            Self::EmptyFile { .. } => ("empty-patch-file", Error),
             Self::IndentedWithNoBreakSpace => ("syntax", Error),
             Self::RepeatedKey { .. } => ("repeated-key", Error),
             Self::BadDirective(_) => ("bad-directive", Error),

@@ -10,6 +10,9 @@ pub enum TargetFault {
     NameMatchesNothing { wanted: String, nearest: Option<(ResourceId, Vec<Difference>)> },
     MatchesNothing { wanted: String },
     HeaderFitsSeveral { name: String, candidates: TruncatedList },
+    HeaderFitsHook { id: ResourceId, hook: String },
+    HeaderFitsApiVersions { id: ResourceId, api_versions: TruncatedList },
+    HeaderFitsCopies { id: ResourceId, count: usize },
     DocumentReachesOthers { named: ResourceId, others: TruncatedList },
     DuplicateIdentity { id: ResourceId },
     NoLongerAResource { lacks: &'static str },
@@ -30,7 +33,10 @@ impl TargetFault {
         match self {
             Self::NameMatchesNothing { .. } => ("name-matches-nothing", Error),
             Self::MatchesNothing { .. } => ("matches-nothing", Warning),
-            Self::HeaderFitsSeveral { .. } => ("header-fits-several", Error),
+            Self::HeaderFitsSeveral { .. }
+            | Self::HeaderFitsHook { .. }
+            | Self::HeaderFitsApiVersions { .. }
+            | Self::HeaderFitsCopies { .. } => ("header-fits-several", Error),
             Self::DocumentReachesOthers { .. } => ("document-reaches-others", Error),
             Self::DuplicateIdentity { .. } => ("duplicate-identity", Error),
             Self::NoLongerAResource { .. } => ("no-longer-a-resource", Error),

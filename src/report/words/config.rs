@@ -40,6 +40,22 @@ pub(super) fn of(fault: &ConfigFault, redactor: Redactor) -> Words {
         ConfigFault::BadField { field, cause } => {
             say!("bad `{field}`: {cause}", "correct the value; `krm-patch schema` prints what each field takes")
         }
+        ConfigFault::BlankField { field } if field == "patch" => say!(
+            "the patch is empty; a template variable may be unset",
+            "write the patch or, to switch it off, leave only a comment under `patch: |`"
+        ),
+        ConfigFault::BlankField { field } => say!(
+            "`{field}` is blank; a template variable may be unset",
+            "give it a value. Remove the field only if the patch should apply regardless of it"
+        ),
+        ConfigFault::UnsupportedField { name, kind } => say!(
+            "krm-patch does not read `{name}` here in a `{kind}`",
+            "move the patches to a config of kind `Patches`, which has that field"
+        ),
+        ConfigFault::ProviderIgnoresHeader { kind } => say!(
+            "a provider's patch with no `target` applies to every resource, although its header names a kind",
+            "add `target: {{kind: {kind}}}`, or `target: {{}}` for every resource"
+        ),
         ConfigFault::Exclusive { first, second } => {
             say!("`{first}` and `{second}` cannot be used together", "keep one of them")
         }

@@ -10,6 +10,7 @@ pub(super) fn of(fault: &InputFault) -> Words {
     match fault {
         InputFault::Unreadable { file: path, .. }
         | InputFault::FileNotFound { path, .. }
+        | InputFault::UnknownPackage { path }
         | InputFault::OutsideRoot { path, .. }
         | InputFault::NotASchema { file: path }
             if is_text_for_file(path) =>
@@ -56,9 +57,13 @@ pub(super) fn of(fault: &InputFault) -> Words {
             let folder = folder_name(folder);
             say!(
                 "there is no file `{path}` in {folder}",
-                "correct the path, or run `kpt fn eval` in the package's folder. A container sees no files: deliver them with a `configMapGenerator`, add a mount, or write the patch under `patch:`"
+                "correct the path. A container sees no files: deliver them with a `configMapGenerator`, add a mount, or write the patch under `patch:`"
             )
         }
+        InputFault::UnknownPackage { path } => say!(
+            "cannot tell which folder `{path}` starts at, because kpt does not say where the package is",
+            "run `kpt fn eval` in the package's folder, give krm-patch the argument `--package DIR`, or write the patch under `patch:`"
+        ),
         InputFault::OutsideRoot { path, root } => {
             let root = folder_name(root);
             say!(

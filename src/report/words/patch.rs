@@ -20,10 +20,7 @@ pub(super) fn of(fault: &PatchFault, redactor: Redactor) -> Words {
             "if it is the name of a file, write it under `path:`"
         ),
         PatchFault::EmptyFile { file } => {
-            say!(
-                "{file} holds no patch, so nothing is applied",
-                "check what wrote the file; to patch nothing, write `{{}}` in it"
-            )
+            say!("{file} is empty", "check what wrote the file; to switch the patch off, write a comment in it")
         }
         PatchFault::IndentedWithNoBreakSpace => {
             let cause = krm_fn::yaml::SyntaxErrorKind::NoBreakSpace;

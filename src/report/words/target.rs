@@ -27,6 +27,24 @@ pub(super) fn of(fault: &TargetFault) -> Words {
                 "state the `kind` and `metadata.namespace` of the one to patch, or add a `target` for all of them"
             )
         }
+        TargetFault::HeaderFitsHook { id, hook } => {
+            let (kind, name) = (&id.kind, &id.name);
+            let namespace =
+                if id.namespace.is_empty() { String::new() } else { format!(" namespace: {},", id.namespace) };
+            // A selector's value is a single word, so it cannot name a list of events.
+            let only_hook = if hook.contains([',', ' ']) { String::new() } else { format!("={hook}") };
+            say!(
+                "the header fits {id} and a Helm hook of the same name",
+                "add `target: {{kind: {kind}, name: {name},{namespace} annotationSelector: '!helm.sh/hook'}}` or, for the hook, use the selector `helm.sh/hook{only_hook}`"
+            )
+        }
+        TargetFault::HeaderFitsApiVersions { id, api_versions } => {
+            let api_versions = list(api_versions, |api_version| format!("`{api_version}`"));
+            say!("the header fits {id} in {api_versions}", "state the `apiVersion` of the one to patch")
+        }
+        TargetFault::HeaderFitsCopies { id, count } => {
+            say!("the input has {id} {count} times", "remove the copies or, to patch them all, add a `target`")
+        }
         TargetFault::DocumentReachesOthers { named, others } => {
             let others = list(others, str::to_owned);
             say!(

@@ -60,3 +60,16 @@ metadata:
         assert_mentions(&rendered, &["# Source: web/templates/deployment.yaml", "# Source: web/templates/hook.yaml"]);
     }
 }
+
+#[test]
+#[ignore = "needs helm 3 and 4"]
+fn several_configs_apply_and_the_manuals_config_works_as_printed() {
+    let sandbox = with_plugin();
+    let page = std::fs::read_to_string(crate::support::project_path("docs/helm.md")).unwrap();
+    let block = page.split("```").nth(1).unwrap().split_once('\n').unwrap().1;
+    sandbox.write("pasted.yaml", block);
+    for helm in ["helm3", "helm"] {
+        let outcome = template(&sandbox, helm, "pasted.yaml --post-renderer-args examples/plain-files/team.yaml");
+        assert_mentions(&outcome.succeeded().stdout, &["HTTPS_PROXY", "team: shop"]);
+    }
+}

@@ -4,6 +4,7 @@ use super::{MISTAKE, assert_explains_mistake, assert_mentions};
 use crate::examples::Package;
 use crate::pages::replay;
 use crate::sandbox::Sandbox;
+use crate::support::whole_config;
 
 const RENDER: &str = "kpt fn render --allow-exec examples/kpt";
 
@@ -105,4 +106,49 @@ fn a_mistake_is_explained_and_no_file_is_written() {
     }
     let saved = ["severity: error", "kind: Deployment", "path: /spec/replica", "path: deployment.yaml"];
     assert_mentions(&sandbox.read("results/results.yaml"), &saved);
+}
+
+/// A parent whose selectors pick only a resource of its subpackage. Both have a `patch.txt`.
+fn with_nested_packages() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let pipeline =
+        "pipeline: {mutators: [{exec: krm-patch, configPath: ./patches.yaml, selectors: [{kind: ConfigMap}]}]}";
+    let kptfile = |name| format!("apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata: {{name: {name}}}\n");
+    sandbox.write("top/Kptfile", kptfile("top") + pipeline);
+    sandbox.write("top/patches.yaml", whole_config("- {target: {kind: ConfigMap}, path: patch.txt}"));
+    sandbox.write("top/patch.txt", "data: {from: top}");
+    sandbox.write("top/sub/Kptfile", kptfile("sub"));
+    sandbox.write("top/sub/patch.txt", "data: {from: sub}");
+    sandbox.write("top/sub/map.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: map\n  annotations: {}\n");
+    sandbox
+}
+
+#[test]
+#[ignore = "needs kpt"]
+fn selectors_do_not_move_the_start_of_paths_to_a_subpackage() {
+    let sandbox = with_nested_packages();
+    sandbox.shell("kpt fn render --allow-exec top").succeeded();
+    assert_mentions(&sandbox.read("top/sub/map.yaml"), &["from: top"]);
+
+    // With the same function in both Kptfiles, nothing tells the two calls apart.
+    sandbox.write("top/sub/Kptfile", sandbox.read("top/Kptfile").replace("name: top", "name: sub"));
+    sandbox.write("top/sub/patches.yaml", sandbox.read("top/patches.yaml"));
+    assert_mentions(&sandbox.shell("kpt fn render --allow-exec top").failed().stderr, &["--package DIR"]);
+    sandbox.edit("top/sub/patches.yaml", "name: example", "name: sub");
+    sandbox.shell("kpt fn render --allow-exec top").succeeded();
+}
+
+#[test]
+#[ignore = "needs kpt"]
+fn eval_reads_patch_files_only_from_the_package() {
+    let eval = |folder, package, program| {
+        format!("cd {folder} && kpt fn eval {package} --exec '{program}' --fn-config {package}/patches.yaml")
+    };
+    let sandbox = with_nested_packages();
+    assert_mentions(&sandbox.shell(&eval("top/sub", "..", "krm-patch")).failed().stderr, &["unknown-package"]);
+    for command in [eval("top", ".", "krm-patch"), eval("top/sub", "..", "krm-patch --package ..")] {
+        let sandbox = with_nested_packages();
+        sandbox.shell(&command).succeeded();
+        assert_mentions(&sandbox.read("top/sub/map.yaml"), &["from: top"]);
+    }
 }
