@@ -4,7 +4,7 @@ use krm_fn::yaml::{Node, NodeRef};
 
 use crate::align::{Alignment, ItemKey};
 use crate::patch::{Body, Options, PatchType};
-use crate::problem::{Fault, Problem, Secrecy, ValueFault};
+use crate::problem::Secrecy;
 use crate::schema::{DeclaredKey, Identity, SchemaCursor, part_of};
 
 const ANY_ITEM: &str = "*";
@@ -85,7 +85,7 @@ impl<'a> Cursor<'a> {
         let (options, mut problems) = (Options::default(), Vec::new());
         let body = Body::compile(patch.view(), stated, options, &mut problems).filter(|_| problems.is_empty())?;
         let (result, problems) = body.try_on(value, &self.keys, self.schema)?;
-        problems.iter().all(is_about_the_value).then_some(result)
+        problems.is_empty().then_some(result)
     }
 }
 
@@ -94,9 +94,4 @@ pub(super) fn key_of<'n>(item: NodeRef<'n>, key: ItemKey<'_>) -> Option<Vec<Opti
     let parts: Vec<_> = key.parts().map(|part| part_of(item, part)).collect();
     let is_lone = matches!(key, ItemKey::Declared(DeclaredKey::LoneContainer));
     (is_lone || parts.iter().any(Option::is_some)).then_some(parts)
-}
-
-/// A warning that comes with a value, however a patch writes it.
-fn is_about_the_value(problem: &Problem) -> bool {
-    matches!(problem.fault, Fault::Value(ValueFault::NewerField { .. } | ValueFault::SchemaMismatch { .. }))
 }

@@ -23,7 +23,7 @@ use krm_fn::Resource;
 
 use self::entries::Entries;
 use crate::edit::own_data;
-use crate::problem::{DeriveFault, Problem, Secrecy};
+use crate::problem::{DeriveFault, Fault, Problem, Secrecy};
 
 /// A config that is known to make the change.
 #[derive(Debug)]
@@ -43,11 +43,19 @@ pub fn config(name: &str, old: &[Resource], new: &[Resource]) -> Result<Derived,
     if unpaired.iter().any(Option::is_some) {
         return Err(unpaired.into_iter().flatten().map(|it| DeriveFault::NewResource { id: it.id() }.into()).collect());
     }
-    let (config, resources) = {
+    let (mut config, resources) = {
         let entries = Entries::new(&before, &after, &partners);
         (entries.to_config(name), entries.with_secrets)
     };
     let mut problems = check::problems(&config, old, &after, &partners);
+    let is_invalid = |problem: &Problem| problem.is_error() && matches!(problem.fault, Fault::Validity(_));
+    if problems.iter().any(is_invalid) {
+        // The new manifests are what was asked for, valid or not.
+        let warnings: Vec<_> = problems.into_iter().filter(is_invalid).map(Problem::only_warning).collect();
+        config = config.replacen("\nspec:\n", "\nspec:\n  options: {allowInvalid: true}\n", 1);
+        problems = check::problems(&config, old, &after, &partners);
+        problems.extend(warnings);
+    }
     if problems.iter().any(Problem::is_error) {
         return Err(problems);
     }

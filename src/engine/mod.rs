@@ -8,6 +8,7 @@ mod removers;
 mod repeat;
 mod secrets;
 mod select;
+mod validity;
 
 use krm_fn::{Host, Resource};
 
@@ -27,8 +28,21 @@ pub struct Run {
     pub(crate) log: Vec<Application>,
     /// The number that messages give each patch of the plan.
     pub(crate) patch_numbers: Vec<usize>,
+    /// The rules of CRDs that a changed resource could not be checked by.
+    pub unchecked_rules: Vec<UncheckedRule>,
     /// Errors first, each once however many resources share it.
     pub problems: Vec<Problem>,
+}
+
+/// A CEL rule of a CRD that could not be evaluated. It refuses no patch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UncheckedRule {
+    /// The resource's index in [`Run::outcomes`].
+    pub resource: usize,
+    /// The rule.
+    pub expression: String,
+    /// Why it could not be evaluated. It quotes nothing of the resource.
+    pub cause: String,
 }
 
 /// One resource, before and after.
@@ -83,6 +97,10 @@ pub(crate) fn run_watched(
     let mut pass = Pass::new(plan, resources, host);
     pass.apply_all(watch);
     pass.check_identities();
+    // After an error, the resources are not what the patches would have made of them.
+    if !pass.problems.has_error() {
+        pass.check_validity();
+    }
     if host == Host::KptRender && !pass.problems.has_error() {
         pass.check_repeatable();
     }

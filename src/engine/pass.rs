@@ -7,7 +7,7 @@ use krm_fn::{Host, Resource};
 
 use super::problems::Problems;
 use super::removers::Removers;
-use super::{Application, Outcome, Run, Selected, comments};
+use super::{Application, Outcome, Run, Selected, UncheckedRule, comments};
 use crate::config::{Document, Patch, Plan, Selection};
 use crate::edit::{Budget, Editable};
 use crate::patch::{Body, Context, Log, Renaming, Settings, Verdict};
@@ -35,6 +35,7 @@ pub(super) struct Pass<'p> {
     pub index: Index,
     pub log: Vec<Application>,
     pub problems: Problems,
+    pub unchecked_rules: Vec<UncheckedRule>,
     /// How many more resources may be compared to find the nearest to a name that matches nothing.
     pub comparisons_left: Cell<usize>,
     pub removers: OnceCell<Removers<'p>>,
@@ -53,6 +54,7 @@ impl<'p> Pass<'p> {
             index: Index::default(),
             log: Vec::new(),
             problems: Problems::starting_with(&plan.problems),
+            unchecked_rules: Vec::new(),
             comparisons_left: Cell::new(MAX_COMPARISONS),
             removers: OnceCell::new(),
             schemas: Schemas::new(&plan.schemas),
@@ -139,7 +141,7 @@ impl<'p> Pass<'p> {
                 + documents.iter().map(|document| length(&document.origin.root)).sum::<usize>(),
         );
 
-        let settings = Settings { options: patch.options, host: self.host, merge_keys, start, root_schema };
+        let settings = Settings { options: patch.options, host: self.host, merge_keys, start };
         let (mut cx, mut root) = (Context::new(settings, &mut self.budget), Editable::root(&mut subject.resource.root));
         let mut verdict = Verdict::Applied;
         for document in documents {
@@ -190,6 +192,7 @@ impl<'p> Pass<'p> {
             outcomes,
             log: self.log,
             patch_numbers: self.plan.patches.iter().map(|patch| patch.name.number).collect(),
+            unchecked_rules: self.unchecked_rules,
             problems: self.problems.into_sorted(),
         }
     }

@@ -34,7 +34,6 @@ pub(crate) struct Settings<'a> {
     pub merge_keys: Vec<(&'a MergeKey, &'a Cell<bool>)>,
     /// The keys that lead to where the patch starts.
     pub start: &'a [&'a str],
-    pub root_schema: SchemaCursor<'a>,
 }
 
 /// How a list of a patch was merged into a list of the resource. This need not have changed anything.

@@ -2,7 +2,7 @@
 
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::{Context, fields, values};
+use super::{Context, values};
 use crate::edit::{Editable, Removal};
 use crate::schema::SchemaCursor;
 
@@ -20,7 +20,6 @@ pub(super) fn merge<'a>(cx: &mut Context<'a>, map: &mut Editable<'_>, patch: Nod
             }
             continue;
         }
-        fields::check_key(cx, at, patch, key, schema, Some(map.view()));
         let schema = schema.field(key);
         if !value.is_map() {
             let new = values::conform(cx, at.key(key), value, schema, map.get(key));

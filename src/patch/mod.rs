@@ -2,7 +2,6 @@
 
 mod containers;
 mod context;
-mod fields;
 mod json;
 mod loss;
 mod merge;
@@ -100,13 +99,7 @@ impl Body {
     pub fn try_on(&self, value: NodeRef<'_>, keys: &[&str], schema: SchemaCursor<'_>) -> Option<(Node, Vec<Problem>)> {
         let mut budget = Budget::default();
         budget.start_patch(usize::MAX);
-        let settings = Settings {
-            options: Options::default(),
-            host: Host::Other,
-            merge_keys: Vec::new(),
-            start: keys,
-            root_schema: schema,
-        };
+        let settings = Settings { options: Options::default(), host: Host::Other, merge_keys: Vec::new(), start: keys };
         let mut cx = Context::new(settings, &mut budget);
         let mut root = keys.iter().rev().fold(value.to_node(), |inner, key| Node::from_iter([(key, inner)]));
         Editable::root(&mut root)
@@ -165,6 +158,6 @@ fn check_keys(node: NodeRef<'_>, problems: &mut Vec<Problem>) {
 }
 
 /// A copy of a map of a patch with one key spelt differently, for a correction.
-fn with_key_renamed(map: NodeRef<'_>, from: &str, to: &str) -> Node {
+pub(crate) fn with_key_renamed(map: NodeRef<'_>, from: &str, to: &str) -> Node {
     map.fields().map(|(key, value)| (if key == from { to } else { key }, value)).collect::<Node>().written_like(map)
 }

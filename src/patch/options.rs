@@ -32,6 +32,8 @@ pub(crate) struct Options {
     pub allow_namespace_change: bool,
     /// A patch that matches nothing is fine.
     pub allow_no_match: bool,
+    /// What the patch writes is not checked against schemas and the API server's rules.
+    pub allow_invalid: bool,
     /// A list with no key, or an `add`, replaces the old value even if items or keys are lost.
     pub allow_overwrite: bool,
     /// `add` and `merge` create every missing parent.

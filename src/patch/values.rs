@@ -3,7 +3,7 @@
 use krm_fn::Host;
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-use super::{Context, Numbers, fields};
+use super::{Context, Numbers};
 use crate::align::{Alignment, ItemKey};
 use crate::document;
 use crate::path::{Format, Location};
@@ -23,7 +23,6 @@ pub(super) fn conform<'a>(
     match value.kind() {
         Kind::Map => {
             for (key, child) in value.fields() {
-                fields::check_key(cx, at, value, key, schema, old);
                 let conformed = conform(cx, at.key(key), child, schema.field(key), old.and_then(|old| old.get(key)));
                 result.edit(key, |slot| *slot = conformed);
             }
@@ -116,23 +115,11 @@ fn requote(
     }
 }
 
-/// Checks a value of the patch against the built-in type at its location.
+/// Refuses a map or list where a built-in type wants a string. Other wrong types are found in the result.
 pub(super) fn check_kind(cx: &mut Context<'_>, at: Location<'_>, value: NodeRef<'_>, schema: SchemaCursor<'_>) {
-    let wanted = match schema.expected().filter(|_| schema.is_built_in()) {
-        Some(Expected::String) => Kind::String,
-        Some(Expected::Map) => Kind::Map,
-        Some(Expected::List) => Kind::List,
-        _ => return,
-    };
-    match value.kind() {
-        found @ (Kind::Map | Kind::List) if wanted == Kind::String => {
-            cx.raise(cx.problem(at, ValueFault::StringWanted { found }, value).suggest(value, as_text(value)));
-        }
-        found if wanted != Kind::String && found != wanted && found != Kind::Null => {
-            let problem = cx.problem(at, ValueFault::SchemaMismatch { wanted, found }, value);
-            cx.raise(problem.maybe_suggest(value, (wanted == Kind::List).then(|| Node::list_of([value]))));
-        }
-        _ => {}
+    if !value.kind().is_scalar() && schema.is_built_in() && schema.expected() == Some(Expected::String) {
+        let fault = ValueFault::StringWanted { found: value.kind() };
+        cx.raise(cx.problem(at, fault, value).suggest(value, as_text(value)));
     }
 }
 

@@ -166,17 +166,6 @@ impl<'a> SchemaCursor<'a> {
         self.type_name() == Some(facts::OBJECT_META)
     }
 
-    /// The name of the built-in type here and all its fields, if it has no others.
-    pub fn closed_type(self) -> Option<(&'a str, impl Iterator<Item = &'a str>)> {
-        let (name, fields) = self.first().filter(|_| self.is_exact)?.object()?;
-        Some((name.rsplit('.').next().unwrap_or(name), fields.keys().map(String::as_str)))
-    }
-
-    /// The nearest field of this name inside this value, as a pointer from here.
-    pub fn find_field(self, field: &str) -> Option<String> {
-        self.first()?.find_field(field)
-    }
-
     pub fn alternatives(self) -> Option<Alternatives<'a>> {
         Some(match facts::either_or(self.type_name()?)? {
             EitherOr::Among(fields) => Alternatives::Fields(fields.to_vec()),

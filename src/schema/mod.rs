@@ -11,6 +11,7 @@ mod identity;
 mod keywords;
 mod layer;
 mod list;
+mod misspelling;
 mod openapi;
 mod shapes;
 mod table;
@@ -27,6 +28,7 @@ pub(crate) use facts::{ROLLING_UPDATE, STRATEGIES_WITHOUT_ROLLING_UPDATE, defaul
 pub(crate) use identity::{Identity, part_of};
 pub(crate) use layer::Layer;
 pub(crate) use list::{DeclaredKey, ListSchema, Placement};
+pub(crate) use misspelling::{UnknownField, with_any_item};
 use table::KindSchema;
 pub(crate) use table::{Accuracy, ListRule, Type};
 pub use table::{Dialect, KindName, Table};
@@ -63,14 +65,21 @@ impl<'a> Schemas<'a> {
         ];
         let own = tables.into_iter().find_map(|(table, origin)| {
             let KindSchema { dialect, accuracy, root } = table?.kind(api, kind)?;
-            Some(Definition { root: Layer::new(table, root, origin), dialect: *dialect, accuracy: *accuracy })
+            Some(Definition {
+                root: Layer::new(table, root, origin),
+                dialect: *dialect,
+                accuracy: *accuracy,
+                is_of_later_version: false,
+            })
         });
         let bundled = || {
             let (cursor, dialect) = match SchemaCursor::of_built_in_kind(api, kind) {
                 Some(cursor) => (Some(cursor).filter(|cursor| cursor.is_exact)?, Dialect::BuiltIn),
                 None => (SchemaCursor::of_custom_kind(api, kind, [None, None]), Dialect::Custom),
             };
-            Some(Definition { root: cursor.first()?, dialect, accuracy: Accuracy::Bundled })
+            let is_of_later_version =
+                bundled::versions(dialect, api.group, kind).iter().all(|known| known.0 != api.version);
+            Some(Definition { root: cursor.first()?, dialect, accuracy: Accuracy::Bundled, is_of_later_version })
         };
         match own {
             Some(partial) if partial.accuracy == Accuracy::Partial => {
@@ -101,13 +110,15 @@ pub(crate) struct Definition<'a> {
     pub root: Layer<'a>,
     pub dialect: Dialect,
     pub accuracy: Accuracy,
+    /// Whether it describes a later version of the kind, which may require more.
+    pub is_of_later_version: bool,
 }
 
 impl Definition<'_> {
     /// The bundled schema of a pod template.
     pub fn pod_template() -> Option<Self> {
         let root = SchemaCursor::pod_template().first()?;
-        Some(Self { root, dialect: Dialect::BuiltIn, accuracy: Accuracy::Bundled })
+        Some(Self { root, dialect: Dialect::BuiltIn, accuracy: Accuracy::Bundled, is_of_later_version: false })
     }
 
     /// The bundled schema of any resource's `metadata`.

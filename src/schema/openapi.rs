@@ -85,11 +85,16 @@ fn accuracy_of_definition(document: NodeRef<'_>, schema: NodeRef<'_>, dialect: D
     }
 }
 
-/// In `apiextensions.k8s.io/v1beta1`, a CRD keeps unknown fields unless it says otherwise.
-fn accuracy_of_crd(crd: NodeRef<'_>) -> Accuracy {
+/// In `apiextensions.k8s.io/v1beta1`, a CRD keeps unknown fields unless it says otherwise. A schema with no `type` at
+/// its root cannot be installed in a cluster that drops them, so it is a sketch.
+fn accuracy_of_crd(crd: NodeRef<'_>, schema: NodeRef<'_>) -> Accuracy {
     let is_beta = crd.get("apiVersion").is_some_and(|version| version.text().ends_with("v1beta1"));
     let keeps_unknown_fields = crd.get_path(&["spec", "preserveUnknownFields"]).and_then(NodeRef::as_bool);
-    if keeps_unknown_fields.unwrap_or(is_beta) { Accuracy::Partial } else { Accuracy::Exact }
+    if keeps_unknown_fields.unwrap_or(is_beta) || schema.get("type").is_none() {
+        Accuracy::Partial
+    } else {
+        Accuracy::Exact
+    }
 }
 
 /// A name for some content, so that what many schemas repeat is stored once.
@@ -117,10 +122,10 @@ impl Reader<'_> {
             listed.map(|version| (version.get("name"), version.get_path(&["schema", "openAPIV3Schema"]).or(shared)));
         for (version, schema) in listed.chain([(crd.get_path(&["spec", "version"]), shared)]) {
             if let Some((version, schema)) = version.zip(schema) {
-                let root = self.schema(schema, kind, 0);
+                let (root, accuracy) = (self.schema(schema, kind, 0), accuracy_of_crd(crd, schema));
                 let name =
                     KindName { group: group.to_owned(), kind: kind.to_owned(), version: version.text().to_owned() };
-                let schema = KindSchema { dialect: self.value_dialect, accuracy: accuracy_of_crd(crd), root };
+                let schema = KindSchema { dialect: self.value_dialect, accuracy, root };
                 self.table.kinds.entry(name).or_insert(schema);
             }
         }

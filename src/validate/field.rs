@@ -161,7 +161,8 @@ impl<'c, 'a> Field<'c, 'a> {
         self.collector.links.borrow().get(parent?).copied()
     }
 
-    fn before(self) -> Option<NodeRef<'a>> {
+    /// The value at this field's path in the resource that it is compared with.
+    pub fn before(self) -> Option<NodeRef<'a>> {
         self.find_in(self.collector.before?)
     }
 

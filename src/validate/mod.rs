@@ -1,20 +1,23 @@
 //! Finds what the API server would reject in a resource: by its schema, and by the server's other rules.
 
-#![allow(dead_code, reason = "the engine does not call this yet")]
-
+mod blame;
 mod field;
+mod history;
 mod placeholder;
 mod quantity;
 mod rules;
 mod schema;
 mod violation;
+mod written;
 
 use krm_fn::Resource;
 
+pub(crate) use self::blame::{Finding, Patched};
 use self::field::Collector;
 pub(crate) use self::schema::SkippedRule;
 use self::schema::{Caches, Extent, SchemaCheck, Versions};
-pub(crate) use self::violation::Violation;
+use self::violation::Violation;
+pub(crate) use self::written::Written;
 use crate::schema::{Definition, Dialect, Layer, Schemas, Table};
 use crate::target::pod_template_path;
 

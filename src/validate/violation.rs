@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use krm_fn::yaml::Node;
 
-use crate::path::Path;
+use crate::path::{Path, Step};
+use crate::problem::{Basis, Rejection, ValidityFault};
+pub(super) use crate::problem::{Fix, Reason};
 use crate::schema::Accuracy;
 
 /// A field that the API server would reject, and why.
@@ -23,28 +25,41 @@ pub(crate) struct Violation {
     pub accuracy: Option<Accuracy>,
 }
 
-/// The API server's classes of field errors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Reason {
-    Required,
-    Invalid,
-    Unsupported,
-    Forbidden,
-    Duplicate,
-    NotFound,
-    WrongType,
-    UnknownField,
-}
+impl Violation {
+    /// Whether no other field has a part in it.
+    pub fn depends_on_value_alone(&self) -> bool {
+        let is_scalar = self.value.as_ref().is_some_and(|value| value.kind().is_scalar());
+        matches!(self.reason, Reason::WrongType | Reason::UnknownField)
+            || (self.accuracy.is_some() && is_scalar && self.reason != Reason::Duplicate)
+    }
 
-/// What the author probably meant.
-#[derive(Clone, Debug)]
-pub enum Fix {
-    /// The value to write instead.
-    Value(Node),
-    /// The key to write instead.
-    Key(String),
-    /// The pointer at which the kind has a field of this name. `*` stands for any item.
-    MoveTo(String),
-    /// What to do, as a sentence that starts in lower case. It never quotes the resource.
-    Advice(Cow<'static, str>),
+    /// `was_in_input` says that the input had this unknown field too, which makes it no typo of the patch.
+    pub fn into_fault(self, was_in_input: bool) -> ValidityFault {
+        let is_uncertain = self.accuracy == Some(Accuracy::WithoutDefaults)
+            && self.reason != Reason::Duplicate
+            && !self.depends_on_value_alone();
+        let Self { path, value, reason, detail, fix, accuracy } = self;
+        let basis = match accuracy {
+            Some(Accuracy::Bundled) => Basis::BundledSchema,
+            Some(_) => Basis::OwnSchema,
+            None => Basis::ServerRule,
+        };
+        let keys = path.steps().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
+        let field = keys.last().map(str::to_owned);
+        if reason != Reason::UnknownField {
+            let rejection = Box::new(Rejection { field, value, reason, detail, fix, basis });
+            return if is_uncertain {
+                ValidityFault::MayBeRejected(rejection)
+            } else {
+                ValidityFault::Rejected(rejection)
+            };
+        }
+        let (field, type_name) = (field.unwrap_or_default(), detail.into_owned());
+        let meant = if let Some(Fix::Field(meant)) = fix { Some(meant) } else { None };
+        if was_in_input || (meant.is_none() && basis == Basis::BundledSchema) {
+            ValidityFault::NewerField { field, type_name, basis }
+        } else {
+            ValidityFault::UnknownField { field, type_name, meant, basis }
+        }
+    }
 }

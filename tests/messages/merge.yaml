@@ -39,7 +39,7 @@
     ops: "spec:\n  containers:\n  - name: fier\n    tty: true"
     result: {containers: [{name: fire, image: wood, tty: true}, {name: fan, image: air}]}
   - {name: Nothing to delete, patch: {containers: [{name: flue, $patch: delete}]}}
-  - {name: An empty list, ops: "spec:\n  containers: []", result: {containers: []}}
+  - {name: An empty list, entry: {options: {allowInvalid: true}}, ops: "spec:\n  containers: []", result: {containers: []}}
   - {name: Another order, patch: {containers: [{name: fan}, {name: fire}]}}
   - {name: An order without an item, patch: {$setElementOrder/containers: [{name: fire}], containers: [{name: fan}]}}
   - name: Variables in a circle

@@ -5,23 +5,6 @@
   - {name: YAML without a bar, ops: "data:\n  plan.yaml:\n    hours: 2\n    cool: slowly", result: {heat: low, plan.yaml: "hours: 2\ncool: slowly\n"}}
   - {name: JSON without quotes, ops: "data:\n  heat: {\"low\": true}", result: {heat: '{"low": true}'}}
 
-- command: [apply, -c, config.yaml]
-  frame: "apiVersion: batch/v1\nkind: CronJob\nmetadata: {name: kiln}\nspec: HERE"
-  base: {schedule: "@daily"}
-  cases:
-  - {name: A misspelt field, ops: "spec:\n  suspended: true", result: {schedule: "@daily", suspend: true}}
-  - {name: A misspelt field in a pointer, ops: "- {op: add, path: /spec/timezone, value: UTC}", result: {schedule: "@daily", timeZone: UTC}}
-  - name: A field at another depth
-    ops: "spec:\n  template:\n    spec:\n      hostname: kiln"
-    result: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {hostname: kiln}}}}}
-  - {name: An unknown field, ops: "spec:\n  firewood: oak"}
-
-- command: [apply, -c, config.yaml]
-  frame: "apiVersion: v1\nkind: Pod\nmetadata: {name: kiln}\nspec: HERE"
-  base: {}
-  cases:
-  - {name: A map for a new list, ops: "spec:\n  tolerations:\n    key: heat", result: {tolerations: [{key: heat}]}}
-
 - frame: "apiVersion: example.com/v1\nkind: Kiln\nmetadata: {name: big}\nspec: HERE"
   base: {model: "1.9"}
   cases:

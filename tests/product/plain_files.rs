@@ -261,7 +261,7 @@ mod unix {
     fn in_place_keeps_hard_links_together_as_a_file_shrinks() {
         let folder = folder_with(&[
             ("app/web.yaml", WEB),
-            ("drop.yaml", &super::config("{kind: Deployment}", "patch: {spec: null}")),
+            ("drop.yaml", &super::config("{kind: Deployment}", "options: {allowInvalid: true}\n  patch: {spec: null}")),
         ]);
         fs::hard_link(folder.path().join("app/web.yaml"), folder.path().join("twin.txt")).unwrap();
         let printed = folder.patch(&["apply", "-c", "drop.yaml", "app"], "").succeeded().stdout;

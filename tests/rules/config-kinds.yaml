@@ -38,9 +38,9 @@
     warning: [provider-ignores-header, "target: {kind: Service}"]
   - name: A provider's patches merge lists
     config: {apiVersion: operator.cluster.x-k8s.io/v1alpha2, kind: BootstrapProvider, metadata: {name: p},
-      spec: {patches: [{target: {labelSelector: shift=day}, patch: "spec: {ports: [{port: 71}]}"}]}}
+      spec: {patches: [{target: {labelSelector: shift=day}, patch: "spec: {ports: [{port: 70, name: a}, {port: 71, name: b}]}"}]}}
     changed: [Service/saw.v1]
-    keeps: ["{port: 71}, {port: 70}"]
+    keeps: ["{port: 70, name: a}, {port: 71, name: b}"]
   - name: A provider's manifestPatches match by header
     config: {apiVersion: operator.cluster.x-k8s.io/v1alpha2, kind: ControlPlaneProvider, metadata: {name: p},
       spec: {manifestPatches: ["{kind: Service, spec: {type: NodePort}}"]}}

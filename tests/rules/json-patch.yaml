@@ -201,6 +201,7 @@
     ops: [{op: add, path: /spec/nodeSelector/wood.test/rack, value: r1}]
     error: [/spec/nodeSelector/wood.test~1rack]
   - name: An add that repeats a key in a keyed list is a warning
+    entry: {options: {allowInvalid: true}}
     ops: [{op: add, path: /spec/volumes/-, value: {name: logs, emptyDir: {}}}]
     changed: [Pod/mill]
     warning: [logs]
@@ -208,6 +209,7 @@
 - frame: {apiVersion: v1, kind: Service, metadata: {name: clock}, spec: {ports: HERE}}
   cases:
   - name: Adding a whole list of different keys is no duplicate
+    entry: {options: {allowInvalid: true}}
     base: []
     ops: [{op: add, path: /spec/ports, value: [{port: 1}, {port: 2}]}]
     result: [{port: 1}, {port: 2}]

@@ -13,10 +13,12 @@
     patch: [{port: 123, $patch: delete}]
     result: [{port: 123, protocol: UDP}]
   - name: Another protocol is another port
+    entry: {options: {allowInvalid: true}}
     base: [{port: 123, protocol: TCP}]
     patch: [{port: 123, protocol: UDP}]
     result: [{port: 123, protocol: UDP}, {port: 123, protocol: TCP}]
   - name: UDP does not match a port with no protocol
+    entry: {options: {allowInvalid: true}}
     base: [{port: 123}]
     patch: [{port: 123, protocol: UDP}]
     result: [{port: 123, protocol: UDP}, {port: 123}]
@@ -94,9 +96,11 @@
   base: {name: saw, image: saw, volumeMounts: [{name: logs, mountPath: /logs}]}
   cases:
   - name: A mount at a new path is a second mount
+    entry: {options: {allowInvalid: true}}
     patch: {name: saw, volumeMounts: [{name: logs, mountPath: /old}]}
     result: {name: saw, image: saw, volumeMounts: [{name: logs, mountPath: /old}, {name: logs, mountPath: /logs}]}
   - name: A mount at a known path is renamed
+    entry: {options: {allowInvalid: true}}
     patch: {name: saw, volumeMounts: [{name: dust, mountPath: /logs}]}
     result: {name: saw, image: saw, volumeMounts: [{name: dust, mountPath: /logs}]}
   - name: An item without its key is refused
@@ -206,14 +210,17 @@
     result: [{name: a, port: 1, targetPort: 2}, {name: b, port: 1, targetPort: 2}]
     warning: [duplicate-in-base]
   - name: A partial key does not fit an item that the same patch added
+    entry: {options: {allowInvalid: true}}
     base: [{port: 9}]
     patch: [{port: 1, protocol: UDP}, {port: 1}]
     result: [{port: 1, protocol: UDP}, {port: 1}, {port: 9}]
   - name: A name does not renumber a port that the same patch added
+    entry: {options: {allowInvalid: true}}
     base: [{port: 9}]
     patch: [{name: a, port: 1}, {name: a, port: 2}]
     result: [{name: a, port: 1}, {name: a, port: 2}, {port: 9}]
   - name: A long patch finds keys by value, and an item by the key that it has just been given
+    entry: {options: {allowInvalid: true}}
     base: [{name: a, port: 80}, {port: "90"}]
     patch: [{name: a, port: 81}, {port: 0x51, targetPort: 2}, {port: 90, targetPort: 3}, {port: 1}, {port: 2}, {port: 3}, {port: 4},
       {port: 5}, {port: 6}]
@@ -230,6 +237,7 @@
 
 - cases:
   - name: A first container needs no image, since there is no name that it could be a typo of
+    entry: {options: {allowInvalid: true}}
     resources: [{apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: []}}]
     patch: {spec: {containers: [{name: saw}]}}
     expected: [{apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: [{name: saw}]}}]
@@ -238,6 +246,7 @@
   base: [{name: saw, image: saw}]
   cases:
   - name: A container that takes the place of the only one needs no image
+    entry: {options: {allowInvalid: true}}
     patch: [{name: saw, $patch: delete}, {name: drill}]
     result: [{name: drill}]
   - name: A container that the patch adds and deletes does not count against those that were there

@@ -14,6 +14,7 @@
     patch: [{$patch: merge}, {name: saw, image: band, $patch: merge}]
     result: [{name: saw, image: band, tty: true}, {name: fan, image: fan}]
   - name: Deleting every item leaves an empty list
+    entry: {options: {allowInvalid: true}}
     patch: [{name: saw, $patch: delete}, {name: fan, $patch: delete}]
     result: []
   - name: Deleting an item that is not there is a warning

@@ -108,6 +108,7 @@
 - frame: {apiVersion: v1, kind: Service, metadata: {name: dns}, spec: HERE}
   cases:
   - name: A port that $setElementOrder lists by number stands for each protocol
+    entry: {options: {allowInvalid: true}}
     base: {ports: [{port: 53}, {port: 80}]}
     patch: {$setElementOrder/ports: [{port: 80}, {port: 53}], ports: [{port: 53, protocol: UDP}]}
     result: {ports: [{port: 80}, {port: 53}, {port: 53, protocol: UDP}]}
@@ -179,6 +180,7 @@
     patch: {$setElementOrder/ports: [{name: other}, {port: 2}, {port: 1}]}
     result: {ports: [{port: 2}, {port: 1}]}
   - name: A keyed list that is replaced still follows its order
+    entry: {options: {allowInvalid: true}}
     base: {ports: [{port: 9}]}
     patch: {$setElementOrder/ports: [{port: 2}, {port: 1}], ports: [{port: 1}, {port: 2}, {$patch: replace}]}
     result: {ports: [{port: 2}, {port: 1}]}

@@ -91,9 +91,9 @@
     result: {guard: {locked: true, answer: "yes"}}
   - name: A user's schemas are added to the bundled ones
     frame: {apiVersion: v1, kind: Service, metadata: {name: mill}, spec: {ports: HERE}}
-    base: [{port: 70}]
-    spec: {schemas: [v2.json, v3.yaml], patches: [{patch: {spec: {ports: [{port: 71}]}}}]}
-    result: [{port: 71}, {port: 70}]
+    base: [{port: 70, name: a}]
+    spec: {schemas: [v2.json, v3.yaml], patches: [{patch: {spec: {ports: [{port: 71, name: b}]}}}]}
+    result: [{port: 71, name: b}, {port: 70, name: a}]
   - name: Under kpt a schema's path starts at the package
     host: kpt-render
     spec: {schemas: [crds/], patches: [{patch: {spec: {bits: [{form: u, mm: 3}]}}}]}

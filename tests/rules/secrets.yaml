@@ -105,7 +105,7 @@
   - {name: A document without its bar, patch: "stringData: {saw: {hush: no, list: [hush]}}", error: [string-wanted]}
   - {name: A repeated key in such a document, patch: "stringData:\n  saw:\n    hush: 1\n    hush: 2", error: [repeated-key]}
   - {name: A list in place of the data, ops: "- {op: replace, path: /stringData, value: [hush, {name: hush, a: no}]}", error: []}
-  - {name: Pairs as a list, patch: "data: [word=hush]", entry: {target: {kind: Secret}}, changed: [Secret/safe], warning: [schema-mismatch]}
+  - {name: Pairs as a list, patch: "data: [word=hush]", entry: {target: {kind: Secret}}, error: [schema-mismatch]}
   - {name: Both values of a repeated key, patch: "stringData: {word: hush1, pin: hush2, word: hush3}", error: ["`word`"]}
   - {name: The same of a repeated map, patch: "{stringData: {word: hush1}, stringData: {pin: hush2}}", error: [stringData]}
   - {name: A comment, patch: "stringData:\n  word: [1] # was hush\n  pin: a", error: [word]}
@@ -124,7 +124,7 @@
   - {name: What a selector finds in a document, ops: "- op: remove\n  path: /stringData/saw.yaml/users/[name=x]", error: [selector-fits-nothing]}
   - {name: A directive in text to merge, ops: "- {op: merge, path: /stringData/saw.yaml, value: '$patch: hush'}", error: [bad-directive]}
   - {name: A key in text to merge, ops: "- {op: merge, path: /stringData/saw.yaml, value: '{hush: 1, $retainKeys: []}'}", error: [bad-directive]}
-  - {name: A value copied into a list, ops: "- {op: copy, from: /stringData/word, path: /metadata/finalizers/-}", changed: [Secret/safe]}
+  - {name: A value copied into a list, ops: "- {op: copy, from: /stringData/word, path: /metadata/finalizers/-}", error: [finalizers]}
   - {name: A kind in lower case, patch: "{kind: secret, metadata: {name: safe}, data: {word: hush}}", error: [name-matches-nothing]}
   - {name: A target's kind in the plural, entry: {target: {kind: Secrets}}, ops: "- {op: ad, path: /data/word, value: hush}", error: [bad-operation]}
   - {name: A target by name only, entry: {target: {name: safe}}, ops: "- {op: ad, path: /data/word, value: hush}", error: [bad-operation]}

@@ -7,7 +7,7 @@ use super::edit::{Change, Edit, descent};
 use crate::config::Document;
 use crate::migrate::compare::{Mismatch, key_of_list};
 use crate::path::{Path, Pointer, Selector, Step, Syntax};
-use crate::problem::{Fault, JsonFault, MergeFault, Pin, Problem, Suggestion, TargetFault, ValueFault};
+use crate::problem::{Fault, JsonFault, MergeFault, Pin, Problem, Suggestion, TargetFault};
 
 /// Groups of edits that may lift a refusal. A later group is for when none of an earlier one does.
 ///
@@ -31,7 +31,7 @@ pub(super) fn for_refusal(problem: &Problem, today: Option<&Resource>) -> Vec<Ve
         Fault::Json(JsonFault::AddWouldLose { .. }) => return overwrite("op: replace"),
         Fault::Target(TargetFault::NameMatchesNothing { .. }) => return vec![vec![option("allowNoMatch")]],
         // No patch can write such a field, so no edit can keep it.
-        Fault::Value(ValueFault::MisspeltField { .. }) => return Vec::new(),
+        Fault::Validity(_) => return Vec::new(),
         _ => {}
     }
     let root = origin.root.view();

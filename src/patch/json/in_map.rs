@@ -5,9 +5,9 @@ use krm_fn::yaml::{Node, NodeRef};
 use super::walk::{Outcome, Stop, Task, Walk};
 use crate::edit::{Editable, Removal};
 use crate::nearest::near_miss;
-use crate::patch::{fields, strategic};
+use crate::patch::strategic;
 use crate::path::{ListStep, Pointer, Syntax};
-use crate::problem::{JsonFault, Misspelling, OperationFault, PatchFault, ValueFault};
+use crate::problem::{JsonFault, OperationFault, PatchFault};
 use crate::schema::{Expected, SchemaCursor};
 
 impl<'a> Walk<'_, 'a> {
@@ -47,7 +47,6 @@ impl<'a> Walk<'_, 'a> {
             return map.field(key, |value| self.follow(depth + 1, value, inner)).unwrap_or(Ok(()));
         }
         let mut parent = self.new_parent(depth + 1, inner).ok_or_else(|| self.missing_key(depth, map, key))?;
-        self.check_new_key(depth, map, key, schema);
         self.follow(depth + 1, &mut Editable::draft(&mut parent, map.at.key(key)), inner)?;
         if !parent.view().is_empty() || !parent.view().text().is_empty() {
             self.cx.editor.set_field(map, key, parent, self.pointer.node.view());
@@ -125,19 +124,9 @@ impl<'a> Walk<'_, 'a> {
             _ => return Err(self.missing_key(depth, map, key)),
         }
         if let Some(value) = self.new_value(at.key(key), schema.field(key), None) {
-            self.check_new_key(depth, map, key, schema);
             self.cx.editor.set_field(map, key, value, self.pointer.node.view());
         }
         Ok(())
-    }
-
-    fn check_new_key(&mut self, depth: usize, map: &Editable<'_>, key: &str, schema: SchemaCursor<'a>) {
-        let Some(fault) = fields::unknown_field(self.cx, map.at, key, schema, Some(map.view())) else { return };
-        let corrected = match &fault {
-            ValueFault::MisspeltField { meant: Misspelling::Of(meant), .. } => Some(self.with_step(depth, meant)),
-            _ => None,
-        };
-        self.cx.raise(self.suggest_pointer(self.problem(map.at.key(key), fault), corrected));
     }
 
     fn missing_key(&self, depth: usize, map: &Editable<'_>, key: &str) -> Stop {

@@ -6,7 +6,7 @@ use krm_fn::yaml::NodeRef;
 use super::directive::{self, DELETE_FROM_PRIMITIVE_LIST, RETAIN_KEYS, SET_ELEMENT_ORDER};
 use super::{Existing, Mode, Request, drop_alternatives, list, unkeyed};
 use crate::edit::{Editable, Removal};
-use crate::patch::{Context, fields, values};
+use crate::patch::{Context, values};
 use crate::schema::SchemaCursor;
 
 /// Merges all of `patch` but the `skipped` fields.
@@ -31,9 +31,6 @@ pub(super) fn merge<'a>(
         let is_skipped = skipped.contains(&key) || held_back.contains(&key);
         if is_skipped || directive::is_key(key) || cx.editor.header.is_fixed(base.at, key) {
             continue;
-        }
-        if !directive::is_removal(value) {
-            fields::check_key(cx, base.at, patch, key, schema, Some(base.view()));
         }
         match value.is_list().then(|| patch.get(&[SET_ELEMENT_ORDER, key].concat())).flatten() {
             Some(order) => merge_ordered_field(cx, base, key, (Some(value), order), schema, mode.inner()),

@@ -13,6 +13,7 @@ mod migration;
 mod patch;
 mod run;
 mod target;
+mod validity;
 mod value;
 
 use krm_fn::Severity;
@@ -28,7 +29,8 @@ pub use self::migration::{BuildDifference, MigrationFault, Pin};
 pub use self::patch::{DirectiveFault, OperationFault, PatchFault};
 pub use self::run::RunFault;
 pub use self::target::{Difference, TargetFault};
-pub use self::value::{Misspelling, ValueFault};
+pub use self::validity::{Basis, Fix, Misspelling, Reason, Rejection, ValidityFault};
+pub use self::value::ValueFault;
 
 /// A fault's code, and whether it fails the run.
 type Class = (&'static str, Severity);
@@ -66,6 +68,7 @@ topics! {
     Merge(MergeFault),
     Json(JsonFault),
     Value(ValueFault),
+    Validity(ValidityFault),
     Run(RunFault),
     Kustomize(KustomizeFault),
     Migration(MigrationFault),

@@ -18,6 +18,7 @@ mod migration;
 mod patch;
 mod run;
 mod target;
+mod validity;
 mod value;
 
 pub(crate) use self::target::differing;
@@ -39,6 +40,7 @@ pub(super) fn of(problem: &Problem, redactor: Redactor) -> Words {
         Fault::Merge(fault) => merge::of(fault, redactor),
         Fault::Json(fault) => json::of(fault, problem, redactor),
         Fault::Value(fault) => value::of(fault, redactor),
+        Fault::Validity(fault) => validity::of(fault, redactor),
         Fault::Run(fault) => run::of(fault, problem, redactor),
         Fault::Kustomize(fault) => kustomize::of(fault),
         Fault::Migration(fault) => migration::of(fault, problem, redactor),

@@ -1,7 +1,7 @@
 //! The words for faults in the values and fields that a patch writes.
 
 use super::Words;
-use crate::problem::{Misspelling, ValueFault};
+use crate::problem::ValueFault;
 use crate::report::Redactor;
 
 const KEEP_SPELLING: &str = "put the number in quotes, or write the patch as a string, after `patch: |`";
@@ -12,9 +12,6 @@ pub(super) fn of(fault: &ValueFault, redactor: Redactor) -> Words {
             "Kubernetes wants a string here, and the patch has {found}",
             "check the indentation, or put the text in quotes or after `|`"
         ),
-        ValueFault::SchemaMismatch { wanted, found } => {
-            say!("Kubernetes wants {wanted} here, and the patch has {found}", "check the dashes and the indentation")
-        }
         ValueFault::NormalizedNumber => say!(
             "a string is wanted here, and kustomize has respelt the number of this inline patch (`0027` arrives as `23`)",
             "{KEEP_SPELLING}",
@@ -32,19 +29,6 @@ pub(super) fn of(fault: &ValueFault, redactor: Redactor) -> Words {
             say!(
                 "a plain `{word}` is a boolean to some readers and a string to others, and nothing says which is wanted here",
                 "write `{value}` or `\"{word}\"`"
-            )
-        }
-        ValueFault::MisspeltField { field, type_name, meant: Misspelling::Of(meant) } => {
-            say!("{type_name} has no field `{field}`", "write `{meant}`")
-        }
-        ValueFault::MisspeltField { field, type_name, meant: Misspelling::BelongsAt(path) } => {
-            say!("{type_name} has no field `{field}`", "this kind has it at `{path}`; move it there")
-        }
-        ValueFault::NewerField { field, type_name } => {
-            let field = redactor.field(field);
-            say!(
-                "{type_name} has no field {field} in the bundled schemas; it is written all the same",
-                "check its spelling and indentation, unless your cluster is newer"
             )
         }
     }

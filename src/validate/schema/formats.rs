@@ -6,6 +6,9 @@ use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
 use super::values::Patterns;
+use crate::path::{Location, Step};
+use crate::schema::{Definition, Dialect};
+use crate::validate::violation::Fix;
 
 const DATE: &str = r"^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])$";
 const DATE_TIME: &str = r"(?i)^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T\d\d?:\d\d:\d\d([.,]\d+)?(Z|[+-]\d\d:\d\d)$";
@@ -28,6 +31,18 @@ pub(super) fn check(format: &str, text: &str, patterns: &mut Patterns) -> Option
         "uuid" | "uuid3" | "uuid4" | "uuid5" => (matches(UUID)?, "a UUID"),
         _ => return None,
     })
+}
+
+/// What to do about a value at `at` that lacks its format. Secrets and ConfigMaps have another field for plain text.
+pub(super) fn advice(format: &str, schema: Definition<'_>, at: Location<'_>) -> Option<Fix> {
+    let holder = at.steps_back().nth(1).filter(|_| schema.dialect == Dialect::BuiltIn && at.depth() == 2);
+    let advice = match (format, holder) {
+        ("byte", Some(Step::Key("data"))) => "encode it, or put the plain text under `stringData`",
+        ("byte", Some(Step::Key("binaryData"))) => "encode it, or put the plain text under `data`",
+        ("byte", _) => "encode it",
+        _ => return None,
+    };
+    Some(Fix::Advice(advice.into()))
 }
 
 /// Like Go, this needs padding and ignores line breaks.

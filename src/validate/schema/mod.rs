@@ -5,29 +5,29 @@ mod composition;
 mod defaults;
 mod formats;
 mod types;
-mod unknown_field;
 mod values;
 
 use std::borrow::Cow;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use krm_fn::yaml::NodeRef;
 
 use self::cel_rules::CelRules;
 pub(crate) use self::cel_rules::SkippedRule;
-use self::unknown_field::FieldFinder;
 use self::values::Patterns;
 use super::placeholder::is_placeholder;
 use super::violation::{Fix, Reason, Violation};
-use crate::path::Location;
-use crate::schema::{Accuracy, Constraints, Definition, Dialect, Layer, ListRule, Type};
+use crate::path::{Location, Path};
+use crate::problem::Misspelling;
+use crate::schema::{Accuracy, Constraints, Definition, Dialect, Layer, ListRule, Type, UnknownField};
 
 /// What is compiled or searched for once in a run, and only when it is first needed.
 #[derive(Default)]
 pub(super) struct Caches {
     patterns: Patterns,
     pub cel_rules: CelRules,
-    fields: FieldFinder,
+    /// By type, path and key. Finding one may visit all of a large schema.
+    misspellings: HashMap<(String, Path, String), Option<Misspelling>>,
 }
 
 /// How much of a schema counts.
@@ -110,7 +110,8 @@ impl<'c, 's> SchemaCheck<'c, 's> {
         let constraints = schema.root.constraints();
         let failure = types::check(node, schema).or_else(|| self.check_constraints(node, constraints?, schema));
         let has_wrong_type = failure.as_ref().is_some_and(|failure| failure.reason == Reason::WrongType);
-        if let Some(failure) = failure.filter(|_| !is_placeholder(node.text())) {
+        if let Some(mut failure) = failure.filter(|_| !is_placeholder(node.text())) {
+            failure.fix = failure.fix.or_else(|| formats::advice(constraints?.format.as_deref()?, schema, *at));
             self.report(failure, Some(node), schema, at);
         }
         if has_wrong_type {
@@ -197,7 +198,7 @@ impl<'c, 's> SchemaCheck<'c, 's> {
     }
 
     fn required_fields(&mut self, map: NodeRef<'_>, of: &Constraints, schema: Definition<'s>, at: &Location<'_>) {
-        if self.extent == Extent::ValuesOnly || !map.is_map() {
+        if self.extent == Extent::ValuesOnly || !map.is_map() || (schema.is_of_later_version && at.depth() <= 1) {
             return;
         }
         for key in &of.required {
@@ -242,7 +243,11 @@ impl<'c, 's> SchemaCheck<'c, 's> {
             || (is_resource && matches!(key, "apiVersion" | "kind" | "metadata"))
             || is_placeholder(key);
         if !is_accepted {
-            let failure = self.caches.fields.explain(key, schema, self.start, at);
+            let unknown = UnknownField::new(key, schema.root, *at, self.start);
+            let kind = self.start.0.object().map_or("", |(name, _)| name);
+            let question = (kind.to_owned(), unknown.at.clone(), key.to_owned());
+            let meant = self.caches.misspellings.entry(question).or_insert_with(|| unknown.meant()).clone();
+            let failure = Failure::new(Reason::UnknownField, unknown.type_name()).with_fix(meant.map(Fix::Field));
             self.report(failure, Some(node), schema, &at.key(key));
         }
     }

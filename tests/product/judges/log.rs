@@ -44,7 +44,7 @@ fn as_operation(change: &Change) -> Value {
 }
 
 fn run(entries: &[Value], resource: &Value) -> Result<Run, &'static str> {
-    let spec = json!({"patches": entries});
+    let spec = json!({"options": {"allowInvalid": true}, "patches": entries});
     let plan =
         Plan::parse("patches.yaml", &escaped(&json!({"apiVersion": API_VERSION, "kind": "Patches", "spec": spec})));
     plan.apply(ResourceList::parse(escaped(resource)).unwrap().items).map_err(|error| error.problems[0].code())

@@ -74,7 +74,9 @@ pub fn patch(entry: &Value, resource: &str) -> Result<Patched, &'static str> {
 
 /// The same with several entries.
 pub fn patch_in_turn(entries: &[Value], resource: &str) -> Result<Patched, &'static str> {
-    let config = json!({"apiVersion": API_VERSION, "kind": "Patches", "spec": {"patches": entries}});
+    // These judges compare merges, on random resources that need not be valid.
+    let spec = json!({"options": {"allowInvalid": true}, "patches": entries});
+    let config = json!({"apiVersion": API_VERSION, "kind": "Patches", "spec": spec});
     let plan = Plan::parse("patches.yaml", &escaped(&config));
     let mut list = ResourceList::parse(resource).unwrap_or_else(|error| panic!("{error} in:\n{resource}"));
     let run = engine::run(&plan, list.items.clone(), list.host());

@@ -9,6 +9,7 @@ mod scheduling;
 mod security;
 mod volume;
 
+use crate::target::pod_template_path;
 use krm_fn::Resource;
 
 pub(super) use self::resources::check_amount;
@@ -37,10 +38,18 @@ impl<'c, 'a> Owner<'c, 'a> {
         let fills_in = match (resource.api_version().group, resource.kind()) {
             ("serving.knative.dev", _) => FillsIn::NamesAndProbes,
             (_, "DeploymentConfig") => FillsIn::Images,
+            // The server does not ask a custom kind for images. Where no container had one, something adds them later.
+            _ if had_no_image(resource, root) => FillsIn::Images,
             _ => FillsIn::Nothing,
         };
         Self { claim_templates: Some(root.get_path(&["spec", "volumeClaimTemplates"])), fills_in }
     }
+}
+
+fn had_no_image(resource: &Resource, root: Field) -> bool {
+    let spec = root.get_path(pod_template_path(resource).unwrap_or_default()).get("spec");
+    let containers = spec.get("containers").before();
+    containers.is_some_and(|list| !list.is_empty() && list.items().all(|container| container.get("image").is_none()))
 }
 
 pub(super) fn check_pod(root: Field) {
