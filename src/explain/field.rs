@@ -12,7 +12,7 @@ use crate::align::{Alignment, ItemKey};
 use crate::document;
 use crate::edit::{Change, ChangeKind};
 use crate::engine::{Outcome, Run};
-use crate::path::{ListStep, Path, Selector, Step};
+use crate::path::{Format, ListStep, Path, Selector, Step};
 use crate::schema::Identity;
 
 /// A change, by its application's index in the log and its own index in that.
@@ -44,8 +44,11 @@ pub(super) struct FieldHistory {
 impl FieldHistory {
     /// `applications` are those of the resource, as indexes into the log.
     pub fn of(query: &FieldQuery, outcome: &Outcome, run: &Run, applications: &[usize]) -> Self {
-        let mut tracker = Tracker { query: &query.0.steps, ..Tracker::default() };
-        tracker.differences(Path::default(), ValueIds::ROOT, [None, Some(outcome.before.root.view())]);
+        let root = outcome.before.root.view();
+        let base64_field =
+            ["data", "binaryData"].into_iter().find(|key| document::holds_base64(root, key)).map(Step::Key);
+        let mut tracker = Tracker { query: &query.0.steps, base64_field, ..Tracker::default() };
+        tracker.differences(Path::default(), ValueIds::ROOT, [None, Some(root)]);
         let mut changes = Vec::new();
         for &application in applications {
             for (index, change) in run.log[application].changes.iter().enumerate() {
@@ -91,6 +94,8 @@ type Values<'n> = [Option<NodeRef<'n>>; 2];
 #[derive(Default)]
 struct Tracker<'q> {
     query: &'q [String],
+    /// The step to the map of the resource whose values are in base64.
+    base64_field: Option<Step<'q>>,
     ids: ValueIds,
     /// The items that a step of the query names.
     named: HashSet<ValueId>,
@@ -163,7 +168,7 @@ impl Tracker<'_> {
     }
 
     /// How the field differs between an old and a new value that stand at `at`.
-    fn differences(&mut self, mut at: Path, id: ValueId, values: Values<'_>) -> Vec<(ValueId, Path, ChangeKind)> {
+    fn differences(&mut self, at: Path, id: ValueId, values: Values<'_>) -> Vec<(ValueId, Path, ChangeKind)> {
         let step = at.steps().filter(is_written).count();
         let Some(wanted) = self.query.get(step) else {
             let kind = match values.map(|value| value.map(NodeRef::to_node)) {
@@ -174,12 +179,24 @@ impl Tracker<'_> {
             };
             return vec![(id, at, kind)];
         };
-        let field_name = if let Some(Step::Key(key)) = at.last() { key.to_owned() } else { String::new() };
-        let string = values.into_iter().flatten().find(|value| value.as_str().is_some());
-        let format = string.map(|text| document::format_of(&field_name, text));
-        let documents = values.map(|value| document::read(value?, format?).ok());
-        let [old, new] = [0, 1].map(|side| documents[side].as_ref().map(Node::view).or(values[side]));
-        format.into_iter().for_each(|format| at.push(Step::Document(format)));
+        let keys = at.steps().filter(is_written).map(|step| if let Step::Key(key) = step { key } else { "" });
+        let field_name = keys.last().unwrap_or_default();
+        if let Some(string) = values.into_iter().flatten().find(|value| value.as_str().is_some()) {
+            let is_base64 = at.depth() == 2 && at.steps().next() == self.base64_field;
+            let format = if is_base64 { Format::Base64 } else { document::format_of(field_name, string) };
+            let documents = values.map(|value| {
+                value.and_then(|value| match value.as_str() {
+                    Some(_) => document::read(value, format).ok(),
+                    None => Some(value.to_node()),
+                })
+            });
+            return self.differences(
+                at.join(Step::Document(format)),
+                id,
+                [0, 1].map(|side| documents[side].as_ref().map(Node::view)),
+            );
+        }
+        let [old, new] = values;
 
         let mut found = Vec::new();
         let old_keys = fitting_keys(wanted, old).filter(|key| new.is_none_or(|new| new.get(key).is_none()));
@@ -188,7 +205,7 @@ impl Tracker<'_> {
             found.extend(self.differences(at.join(Step::Key(key)), id, [old, new].map(|map| map?.get(key))));
         }
         if ListStep::of(wanted).is_some() {
-            let identity = Identity::of(&field_name, new.or(old).into_iter().flat_map(NodeRef::items));
+            let identity = Identity::of(field_name, new.or(old).into_iter().flat_map(NodeRef::items));
             let key = identity.map_or(ItemKey::None, ItemKey::Identity);
             for (id, indexes) in self.pair_items(id, [old, new]) {
                 let positions = [old.zip(indexes[0]), new.zip(indexes[1])];

@@ -194,7 +194,7 @@ impl Page<'_> {
 
 /// The lines of a value, safe for a terminal.
 fn lines_of(value: Redacted<'_>) -> Vec<String> {
-    lines::lines_of(value, Strings::Spread).iter().map(|line| printable(&line.text).into_owned()).collect()
+    lines::lines_of(value, Strings::Readable).iter().map(|line| printable(&line.text).into_owned()).collect()
 }
 
 fn name_of(path: &str) -> &str {

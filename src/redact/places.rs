@@ -5,7 +5,7 @@
 use foldhash::HashMap;
 use krm_fn::yaml::{Node, NodeRef, Stream};
 
-use super::sensitivity::{STRING_DATA, Sensitivity, is_name};
+use super::sensitivity::{BINARY_DATA, STRING_DATA, Sensitivity, is_name};
 use crate::document;
 use crate::edit::Change;
 use crate::path::{Format, ListStep, Path, Pointer, Selector, Step, Syntax};
@@ -45,6 +45,13 @@ impl Place {
             return true;
         }
         let mut has_any = own > outer || self.search_string(node.text(), string_depth);
+        for (key, value) in node.get(BINARY_DATA).into_iter().flat_map(NodeRef::fields) {
+            let decoded = document::read(value, Format::Base64);
+            if decoded.is_ok_and(|text| Self::default().search_string(text.view().text(), string_depth)) {
+                self.at([BINARY_DATA, key].into_iter().map(Step::Key)).forced = Sensitivity::Hidden;
+                has_any = true;
+            }
+        }
         node.items().for_each(|item| has_any |= self.search(item, own, string_depth));
         for (key, value) in node.fields() {
             let known = self.children.remove(key);
@@ -88,10 +95,29 @@ fn yaml_documents(text: &str, string_depth: usize) -> Option<Vec<Node>> {
     .then_some(documents)
 }
 
+/// Where strings are in base64, outside a Secret.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Base64 {
+    Nowhere,
+    InFields,
+    Here,
+}
+
+impl Base64 {
+    fn under(self, key: &str) -> Self {
+        match self {
+            Self::InFields => Self::Here,
+            _ if key == BINARY_DATA => Self::InFields,
+            _ => Self::Nowhere,
+        }
+    }
+}
+
 /// A position in a resource, with all that is known of it.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     pub sensitivity: Sensitivity,
+    pub base64: Base64,
     place: Option<&'a Place>,
 }
 
@@ -113,17 +139,18 @@ impl Cursor<'_> {
     pub fn field(self, map: NodeRef<'_>, key: &str) -> Self {
         let place = self.place.and_then(|place| place.children.get(key));
         let forced = place.map_or(Sensitivity::Open, |place| place.forced);
-        Self { sensitivity: self.sensitivity.of_field(map, key).max(forced), place }
+        Self { sensitivity: self.sensitivity.of_field(map, key).max(forced), base64: self.base64.under(key), place }
     }
 
     fn step(self, step: Step<'_>) -> Self {
         let Step::Key(key) = step else {
-            let is_hidden = self.sensitivity == Sensitivity::KeysOnly;
-            return if is_hidden { Self { sensitivity: Sensitivity::Hidden, ..self } } else { self };
+            let sensitivity =
+                if self.sensitivity == Sensitivity::KeysOnly { Sensitivity::Hidden } else { self.sensitivity };
+            return Self { sensitivity, base64: Base64::Nowhere, ..self };
         };
         let place = self.place.and_then(|place| place.children.get(key));
         let known = place.map_or(Sensitivity::Open, |place| place.found.max(place.forced));
-        Self { sensitivity: self.sensitivity.under(key).max(known), place }
+        Self { sensitivity: self.sensitivity.under(key).max(known), base64: self.base64.under(key), place }
     }
 
     fn holds_secret(self) -> bool {
@@ -198,6 +225,9 @@ impl SecretPlaces {
         let sensitivity = self.cursor(path).sensitivity;
         if sensitivity < Sensitivity::KeysOnly && Place::default().search(value.view(), sensitivity, 0) {
             self.0.at(path.steps()).search(value.view(), sensitivity, 0);
+            if path.steps().any(|step| step == Step::Document(Format::Base64)) {
+                self.hide(path);
+            }
         }
         let of_kind =
             Sensitivity::of_kind(if path.last() == Some(Step::Key("kind")) { value.view().text() } else { "" });
@@ -209,7 +239,9 @@ impl SecretPlaces {
 
     fn hide(&mut self, path: &Path) {
         if self.cursor(path).sensitivity < Sensitivity::KeysOnly {
-            self.0.at(path.steps()).forced = Sensitivity::Hidden;
+            // No part of a base64 string can be shown without the rest.
+            let steps = path.steps().take_while(|step| *step != Step::Document(Format::Base64));
+            self.0.at(steps).forced = Sensitivity::Hidden;
         }
     }
 
@@ -221,7 +253,7 @@ impl SecretPlaces {
     }
 
     fn root(&self) -> Cursor<'_> {
-        Cursor { sensitivity: self.0.forced, place: Some(&self.0) }
+        Cursor { sensitivity: self.0.forced, base64: Base64::Nowhere, place: Some(&self.0) }
     }
 
     pub(super) fn cursor(&self, path: &Path) -> Cursor<'_> {

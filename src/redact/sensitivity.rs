@@ -6,6 +6,8 @@ use crate::nearest::near_miss;
 
 /// The one field that holds a Secret's values wherever it stands, since no other kind has it.
 pub(super) const STRING_DATA: &str = "stringData";
+/// The map of a ConfigMap whose values are in base64.
+pub(super) const BINARY_DATA: &str = "binaryData";
 /// Any other field of a Secret is its data, or data that a typo or wrong indentation has put there.
 pub(super) const OPEN_FIELDS: [&str; 5] = ["apiVersion", "kind", "metadata", "type", "immutable"];
 /// The same for its `metadata`, but for `annotations`.

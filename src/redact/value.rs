@@ -5,9 +5,10 @@ use krm_fn::yaml::{Node, NodeRef};
 use serde::{Serialize, Serializer};
 
 use super::MASK;
-use super::places::{Cursor, SecretPlaces};
+use super::places::{Base64, Cursor, SecretPlaces};
 use super::sensitivity::Sensitivity;
-use crate::path::{Location, Path, label_of};
+use crate::document;
+use crate::path::{Format, Location, Path, label_of};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Redacted<'a> {
@@ -54,6 +55,13 @@ impl<'a> Redacted<'a> {
             }
             _ => View::Scalar(self.node),
         }
+    }
+
+    /// The text that a value of a ConfigMap's `binaryData` encodes, if it is text.
+    pub fn decoded(self) -> Option<Node> {
+        let is_shown = self.cursor.base64 == Base64::Here && matches!(self.view(), View::Scalar(_));
+        let decoded = is_shown.then(|| document::read(self.node, Format::Base64).ok()).flatten()?;
+        (!decoded.view().text().contains('\0')).then_some(decoded)
     }
 
     pub fn is_hidden(self) -> bool {

@@ -14,10 +14,10 @@ pub(crate) struct Line {
     pub hidden: Option<Node>,
 }
 
-/// What becomes of a string that holds a document on one line.
+/// Whether a document on one line is spread over several, and base64 is decoded.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Strings {
-    Spread,
+    Readable,
     AsTheyAre,
 }
 
@@ -69,6 +69,12 @@ impl Printer {
             View::Hidden(node) => self.lines.push(Line { text: prefix + MASK, hidden: Some(node) }),
             View::Map => self.push(prefix + "{}"),
             View::List => self.push(prefix + "[]"),
+            View::Scalar(_)
+                if self.strings == Strings::Readable
+                    && let Some(text) = value.decoded() =>
+            {
+                self.block(prefix, " # decoded from base64", indent, text.view().text());
+            }
             View::Scalar(node) => self.scalar(prefix, indent, node),
             View::Documents(node, roots) => {
                 self.lines
@@ -90,18 +96,23 @@ impl Printer {
             Kind::String => {}
             _ => return self.push(prefix + text),
         }
-        let (body, header) = text.strip_suffix('\n').map_or((text, "|-"), |body| (body, "|"));
-        let margin = " ".repeat(indent);
+        let body = text.strip_suffix('\n').unwrap_or(text);
         if body.contains('\n') {
-            self.push(prefix + header);
-            body.split('\n')
-                .for_each(|line| self.push(if line.is_empty() { String::new() } else { margin.clone() + line }));
-        } else if self.strings == Strings::Spread && is_flow_document(node) {
-            self.push(prefix + header + " # on one line");
-            spread(body).for_each(|(depth, piece)| self.push([&margin, &" ".repeat(depth * INDENT), piece].concat()));
+            self.block(prefix, "", indent, text);
+        } else if self.strings == Strings::Readable && is_flow_document(node) {
+            let lines: Vec<_> = spread(body).map(|(depth, piece)| " ".repeat(depth * INDENT) + piece).collect();
+            self.block(prefix, " # on one line", indent, &(lines.join("\n") + &text[body.len()..]));
         } else {
             self.push(prefix + &inline(text));
         }
+    }
+
+    /// Prints text as a literal block, with a remark after its `|`.
+    fn block(&mut self, prefix: String, remark: &str, indent: usize, text: &str) {
+        let (body, header) = text.strip_suffix('\n').map_or((text, "|-"), |body| (body, "|"));
+        self.push(prefix + header + remark);
+        body.split('\n')
+            .for_each(|line| self.push(if line.is_empty() { String::new() } else { " ".repeat(indent) + line }));
     }
 }
 

@@ -59,6 +59,26 @@ fn embedded_documents_change_line_by_line() {
 }
 
 #[test]
+fn a_change_inside_any_format_shows_as_its_text() {
+    for (field, key, value, pointer, expected) in [
+        ("data", "a.toml", r#""[db]\nport = 1 # x\n""#, "db/port", ["-    port = 1 # x", "+    port = 2 # x"]),
+        ("data", "a.ini", r#""[db]\nport=1\n""#, "db/port", ["-    port=1", "+    port=2"]),
+        ("data", "a.properties", r#""a=0\nport: 1\n""#, "port", ["-    port: 1", "+    port: 2"]),
+        ("data", "a.env", "PORT=1", "PORT", ["-  a.env: PORT=1", "+  a.env: PORT=2"]),
+        ("data", "a.json", r#""{\n// x\n\"port\": 1\n}""#, "port", ["-    \"port\": 1", "+    \"port\": 2"]),
+        ("binaryData", "a.yaml", "YTogMApwb3J0OiAxCg==", "port", ["-    port: 1", "+    port: 2"]),
+    ] {
+        let path = format!("/{field}/{key}/{pointer}");
+        let resource = format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: c}}\n{field}: {{{key}: {value}}}\n");
+        let folder = folder(&resource, &[&format!("patch: [{{op: replace, path: {path}, value: 2}}]")]);
+        assert_eq!(changed_lines(&on(&folder, &["diff"]).succeeded().stdout), expected);
+        let explained = on(&folder, &["explain", "--field", &path]).succeeded().stdout.replace('"', "");
+        assert!(explained.contains(&format!("changes {path}: 1 -> 2")), "{explained}");
+        assert!(explained.contains(&format!("{path} is 2, set by patch 1")), "{explained}");
+    }
+}
+
+#[test]
 fn every_change_of_data_shows() {
     for (old, new) in [
         ("'{\"a\":1}'", "'{\"a\": 1}'"),
@@ -153,6 +173,15 @@ fn no_command_shows_a_value_of_a_secret() {
             ],
         ),
         (&config_map("|\n    kind: Secret\n    data: {a: HUSH1}\n    kind: Pod\n"), &["patch: {data: {app: null}}"]),
+        // `HUSH1: HUSH2`, and then a Secret with that as its data.
+        (
+            "kind: Secret\nmetadata: {name: s}\ndata: {a: SFVTSDE6IEhVU0gy}\n",
+            &["patch: [{op: add, path: /data/a/HUSH1, value: HUSH3}]"],
+        ),
+        (
+            "kind: ConfigMap\nmetadata: {name: c}\nbinaryData: {a: a2luZDogU2VjcmV0CmRhdGE6IHtIVVNIMTogSFVTSDJ9Cg==}\n",
+            &["patch: [{op: add, path: /binaryData/a/data/b, value: HUSH3}]"],
+        ),
         (SECRET, &["patch: {password: HUSH9}"]),
         (&SECRET.replace("kind: Secret", "kind: secret"), &["patch: {data: {token: HUSH9}}"]),
         (SECRET, &["{target: {name: db}, patch: {$patch: delete}}"]),

@@ -30,8 +30,8 @@ pub fn unified(old: &str, new: &str, colours: Colours) -> String {
 /// The hunks that turn one value into another. Each is headed by the keys above its first change.
 pub(crate) fn between(old: Option<Redacted<'_>>, new: Option<Redacted<'_>>, colours: Colours) -> String {
     let lines = |strings| [old, new].map(|value| value.map(|value| lines_of(value, strings)).unwrap_or_default());
-    let [old_lines, new_lines] = Some(lines(Strings::Spread))
-        // Spreading hides a change of nothing but blanks.
+    let [old_lines, new_lines] = Some(lines(Strings::Readable))
+        // That hides a change of nothing but blanks.
         .filter(|[old, new]| old != new)
         .unwrap_or_else(|| lines(Strings::AsTheyAre));
     let mut outlines = [&old_lines, &new_lines].map(|lines| Outline { lines, read: 0, open: Vec::new() });

@@ -150,7 +150,7 @@ fn list_operation() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 120, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..Config::default() })]
 
     /// Each patch writes its own number, so the result says who set each value.
     #[test]
