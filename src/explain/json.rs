@@ -26,6 +26,7 @@ impl Serialize for Explanation<'_> {
             object.serialize_entry("fields", &Streamed(|| self.fields()))?;
         }
         object.serialize_entry("deadWeight", &Streamed(|| self.dead_weight()))?;
+        object.serialize_entry("uncheckedRules", &self.unchecked_rules())?;
         object.serialize_entry("problems", &Streamed(|| self.run.problems.iter().map(ProblemReport::from)))?;
         object.end()
     }

@@ -213,6 +213,14 @@ pub(super) struct UndoneChange {
     pub later: Later,
 }
 
+/// A CEL rule of a CRD that could not be evaluated, and so refused nothing.
+#[derive(Serialize)]
+pub(super) struct UncheckedRuleReport<'e> {
+    pub rule: &'e str,
+    pub cause: &'e str,
+    pub resources: Vec<ResourceRef>,
+}
+
 /// Only for JSON: beside the text, messages go to stderr.
 #[derive(Serialize)]
 pub(super) struct ProblemReport {

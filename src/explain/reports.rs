@@ -12,7 +12,7 @@ use super::field::{Answer, ChangeId, FieldHistory};
 use super::locations::PatchLines;
 use super::model::{
     Action, ChangeReport, DeadWeight, Fate, FieldReport, Later, ListReport, Match, PatchRef, PatchReport, Reason,
-    ResourceRef, Status, UndoneChange,
+    ResourceRef, Status, UncheckedRuleReport, UndoneChange,
 };
 use super::overwrites::Effect;
 use super::{Focus, WatchedRun};
@@ -238,6 +238,16 @@ impl<'r> Explanation<'r> {
             })
         };
         self.effects.undone_lines(self.run, range).into_iter().filter_map(of_line).collect()
+    }
+
+    pub(super) fn unchecked_rules(&self) -> Vec<UncheckedRuleReport<'_>> {
+        let in_focus = self.run.unchecked_rules.iter().filter(|rule| self.is_in_focus(rule.resource));
+        let groups = grouped(in_focus.map(|rule| ((rule.expression.as_str(), rule.cause.as_str()), rule.resource)));
+        let report = |((rule, cause), mut resources): (_, Vec<_>)| {
+            resources.dedup();
+            UncheckedRuleReport { rule, cause, resources: resources.into_iter().map(|it| self.resource(it)).collect() }
+        };
+        groups.into_iter().map(report).collect()
     }
 
     /// Who set the field in focus.

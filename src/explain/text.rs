@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 use super::Explanation;
 use super::model::{
     Action, ChangeReport, DeadWeight, Fate, FieldReport, Later, ListReport, Match, NearMiss, PatchRef, PatchReport,
-    Reason, Status,
+    Reason, Status, UncheckedRuleReport,
 };
 use super::near_misses::EXCLUDE;
 use crate::patch::Verdict;
@@ -40,6 +40,16 @@ impl Explanation<'_> {
             None => {}
         }
         fields.for_each(|field| page.field(&field));
+        for (index, UncheckedRuleReport { rule, cause, resources }) in self.unchecked_rules().iter().enumerate() {
+            if index == 0 {
+                page.heading(NOTICE.bold(), "CRD rules that were not checked:");
+            }
+            let rule = rule.split_whitespace().collect::<Vec<_>>().join(" ");
+            page.line(
+                1,
+                &[(PLAIN, &format!("`{rule}`, for {}: {cause}", some_of(resources.iter().map(ToString::to_string))))],
+            );
+        }
         match dead_weight.peek() {
             Some(_) => page.heading(NOTICE.bold(), "Dead weight:"),
             None if asks_for_field || has_failed => {}

@@ -77,6 +77,17 @@ fn each_list_has_its_rule_and_its_source() {
 }
 
 #[test]
+fn a_crd_rule_that_cannot_be_evaluated_is_listed() {
+    let resources = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: things.example.com}\n\
+         spec: {group: example.com, names: {kind: Thing}, versions: [{name: v1, schema: {openAPIV3Schema: {properties: {spec: \
+         {type: object, properties: {size: {type: integer}}, x-kubernetes-validations: [{rule: 'self.size.isPrime()'}]}}}}}]}\n\
+         ---\napiVersion: example.com/v1\nkind: Thing\nmetadata: {name: t}\nspec: {size: 1}\n";
+    let entries = ["{target: {kind: Thing}, options: {allowInvalid: false}, patch: {spec: {size: 4}}}"];
+    assert_snapshot!(explain(resources, &entries, &["--check"]));
+    assert_eq!(json(resources, &entries, &[])["uncheckedRules"][0]["resources"][0]["name"], "t");
+}
+
+#[test]
 fn near_misses_name_the_field_that_differs() {
     let resource = |(kind, metadata)| format!("---\napiVersion: v1\nkind: {kind}\nmetadata: {{{metadata}}}\n");
     let resources = [
