@@ -5,7 +5,6 @@
 
 /// Whether `name` differs from `known` only in letter case, by a plural ending, or by one inserted, dropped, changed or
 /// swapped letter in a name of five or more. A digit is no letter: `worker1` and `worker2` are different names.
-#[allow(dead_code)]
 pub(crate) fn is_typo(name: &str, known: &str) -> bool {
     const LONGEST_PLURAL_GROWTH: usize = 2;
     if name == known || name.len().abs_diff(known.len()) > LONGEST_PLURAL_GROWTH {
@@ -21,7 +20,6 @@ pub(crate) fn is_typo(name: &str, known: &str) -> bool {
 }
 
 /// The first known name that `name` is a typo of. A name that is itself known is no typo.
-#[allow(dead_code)]
 pub(crate) fn typo_of<'a>(name: &str, known_names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let mut meant = None;
     for known in known_names {

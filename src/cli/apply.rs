@@ -26,7 +26,8 @@ pub struct Apply {
 }
 
 impl Apply {
-    pub fn run(self) -> Result<ExitCode, Failure> {
+    pub fn run(mut self) -> Result<ExitCode, Failure> {
+        self.job.rewrites_files = self.in_place;
         let (plan, inputs, run) = self.job.run()?;
         if let Some(input) = inputs.iter().find(|input| self.in_place && input.file.is_none()) {
             refuse_arguments(&format!("--in-place cannot rewrite {}, which is no file", input.name));

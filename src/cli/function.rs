@@ -8,7 +8,7 @@ use clap::{Args, CommandFactory};
 use krm_patch::config::{Plan, Reach};
 use krm_patch::{engine, report};
 
-use super::{Cli, Failure, RootFlag, inputs, refuse_arguments, terminal};
+use super::{Cli, ConfigFlags, Failure, inputs, refuse_arguments, terminal};
 
 /// kustomize hands a legacy exec plugin a copy of its config in a temporary file, and names the real folder here.
 const PLUGIN_FOLDER: &str = "KUSTOMIZE_PLUGIN_CONFIG_ROOT";
@@ -25,7 +25,7 @@ pub struct Function {
     #[arg(long, value_name = "DIR", env = "KRM_PATCH_PACKAGE", value_hint = clap::ValueHint::DirPath)]
     package: Option<PathBuf>,
     #[command(flatten)]
-    root: RootFlag,
+    flags: ConfigFlags,
 }
 
 impl Function {
@@ -43,11 +43,12 @@ impl Function {
         let configs = [self.configs, self.config_flags].concat();
         let plan = if configs.is_empty() {
             let base = self.package.filter(|_| list.host().is_kpt());
-            Plan::of_function(&list, &Reach { base, ..self.root.reach() })
+            Plan::of_function(&list, &Reach { base, ..self.flags.reach() })
         } else {
-            let reach = Reach { base: std::env::var_os(PLUGIN_FOLDER).map(PathBuf::from), ..self.root.reach() };
+            let reach = Reach { base: std::env::var_os(PLUGIN_FOLDER).map(PathBuf::from), ..self.flags.reach() };
             Plan::of_files(&configs, &reach, list.host())
         };
+        let plan = self.flags.applied_to(plan);
         let run = engine::run(&plan, std::mem::take(&mut list.items), list.host());
         // Freed now, so that the results and the output can reuse the memory.
         drop(plan);

@@ -12,7 +12,7 @@ use krm_patch::config::{self, Plan};
 use krm_patch::engine::{self, Run};
 use krm_patch::problem::{InputFault, Problem};
 
-use super::{Failure, RootFlag, refuse_arguments};
+use super::{ConfigFlags, Failure, refuse_arguments};
 
 /// The arguments of each command that applies configs to manifests.
 #[derive(Args)]
@@ -24,7 +24,9 @@ pub struct Job {
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    root: RootFlag,
+    flags: ConfigFlags,
+    #[arg(skip)]
+    pub rewrites_files: bool,
 }
 
 /// One file, or stdin.
@@ -56,7 +58,10 @@ impl Job {
         &self,
         engine: impl FnOnce(&Plan, Vec<Resource>, Host) -> R,
     ) -> Result<(Plan, Vec<Input>, R), Failure> {
-        let plan = Plan::of_files(&self.configs, &self.root.reach(), Host::Other);
+        let mut plan = self.flags.applied_to(Plan::of_files(&self.configs, &self.flags.reach(), Host::Other));
+        if self.rewrites_files {
+            plan.expect_rewrite();
+        }
         let inputs = read(&self.paths, |file| plan.is_own_file(file))
             .map_err(|Failure(problems)| Failure([plan.problems.clone(), problems].concat()))?;
         let resources = inputs.iter().flat_map(|input| input.list.items.clone()).collect();

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, error::ErrorKind};
-use krm_patch::config::Reach;
+use krm_patch::config::{Plan, Reach};
 use krm_patch::problem::Problem;
 
 const EXAMPLES: &str = "\
@@ -70,17 +70,28 @@ enum Command {
     Completions(completions::Completions),
 }
 
-/// The flag of every command that reads a config.
+/// The flags of every command that runs a config.
 #[derive(Args)]
-struct RootFlag {
+struct ConfigFlags {
     /// Let `path` and `schemas` reach into this folder too
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     root: Option<PathBuf>,
+    /// Fail if there is any warning
+    #[arg(long)]
+    deny_warnings: bool,
 }
 
-impl RootFlag {
+impl ConfigFlags {
     fn reach(&self) -> Reach {
         Reach { base: None, root: self.root.clone() }
+    }
+
+    /// The plan, with the flags that change how it runs.
+    fn applied_to(&self, mut plan: Plan) -> Plan {
+        if self.deny_warnings {
+            plan.deny_warnings();
+        }
+        plan
     }
 }
 

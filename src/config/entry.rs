@@ -47,6 +47,7 @@ impl Reader<'_> {
         let exclude = self.list(entry, "exclude").into_iter().filter_map(|node| self.target(node, matching)).collect();
         let start = entry.get("at").filter(|&at| !self.refuse_blank(at, "at")).and_then(|at| self.value(at));
         let options = self.options(entry).view().deserialize::<Options>().unwrap_or_default();
+        self.plan.denying_warnings.extend(options.deny_warnings.then(|| (name.config.clone(), Some(name.number))));
         let merge_keys = [self.merge_keys(entry), self.shared_merge_keys.clone()];
         let stated_type = stated(entry, "type").and_then(|stated| self.value(stated));
         let stated_type = if entry_kind == EntryKind::ManifestPatch { Some(PatchType::Merge) } else { stated_type };

@@ -11,7 +11,7 @@ use super::reader::{Reader, stated};
 use super::{API_VERSION, config_map, types};
 use crate::field_names::field_names;
 use crate::nearest::near_miss;
-use crate::patch::OPTIONS;
+use crate::patch::{OPTIONS, Options};
 use crate::problem::ConfigFault;
 
 const FLUX_GROUP: &str = "kustomize.toolkit.fluxcd.io";
@@ -63,6 +63,9 @@ fn patches(reader: &mut Reader<'_>, root: NodeRef<'_>) {
     };
     let has_valid_settings = reader.checked(|reader| {
         reader.default_options = reader.options(spec);
+        if reader.default_options.view().deserialize::<Options>().is_ok_and(|options| options.deny_warnings) {
+            reader.plan.denying_warnings.insert((reader.name.clone(), None));
+        }
         reader.shared_merge_keys = reader.merge_keys(spec);
         reader.schemas(spec);
     });

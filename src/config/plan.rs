@@ -25,6 +25,11 @@ pub struct Plan {
     pub problems: Vec<Problem>,
     pub(crate) merge_keys: Vec<ConfiguredKey>,
     pub(crate) schemas: Table,
+    /// The result will be written over the input's files.
+    pub(crate) rewrites_files: bool,
+    pub(super) denies_all_warnings: bool,
+    /// The configs, and the patches by number, that have the option `denyWarnings`.
+    pub(super) denying_warnings: HashSet<(Arc<str>, Option<usize>)>,
     pub(super) configs: Vec<ResourceId>,
     /// The config and patch files on disk, with links resolved.
     pub(super) own_files: HashSet<PathBuf>,
@@ -110,6 +115,25 @@ impl Patch {
 }
 
 impl Plan {
+    /// Makes every warning an error, as `--deny-warnings` does.
+    pub fn deny_warnings(&mut self) {
+        self.denies_all_warnings = true;
+    }
+
+    /// Says that the result will be written over the input's files, so that a change to a SOPS file is refused.
+    pub fn expect_rewrite(&mut self) {
+        self.rewrites_files = true;
+    }
+
+    /// Whether this problem fails the run even if it is a warning.
+    pub(crate) fn denies(&self, problem: &Problem) -> bool {
+        self.denies_all_warnings
+            || match &problem.origin {
+                Some(origin) => self.denying_warnings.contains(&(origin.config.clone(), origin.patch)),
+                None => !self.denying_warnings.is_empty(),
+            }
+    }
+
     /// Whether this file, with links resolved, is a config or a patch of the plan.
     pub fn is_own_file(&self, path: &Path) -> bool {
         self.own_files.contains(path)

@@ -8,9 +8,10 @@ mod removers;
 mod repeat;
 mod secrets;
 mod select;
+mod sops;
 mod validity;
 
-use krm_fn::{Host, Resource};
+use krm_fn::{Host, Resource, Severity};
 
 use self::pass::Pass;
 use crate::config::Plan;
@@ -97,6 +98,7 @@ pub(crate) fn run_watched(
     let mut pass = Pass::new(plan, resources, host);
     pass.apply_all(watch);
     pass.check_identities();
+    pass.check_sops();
     // After an error, the resources are not what the patches would have made of them.
     if !pass.problems.has_error() {
         pass.check_validity();
@@ -104,7 +106,13 @@ pub(crate) fn run_watched(
     if host == Host::KptRender && !pass.problems.has_error() {
         pass.check_repeatable();
     }
-    pass.finish()
+    let mut run = pass.finish();
+    run.problems
+        .iter_mut()
+        .filter(|problem| plan.denies(problem))
+        .for_each(|problem| problem.severity = Severity::Error);
+    run.problems.sort_by_key(|problem| problem.severity);
+    run
 }
 
 impl Run {

@@ -39,7 +39,7 @@ pub(super) struct Pass<'p> {
     /// How many more resources may be compared to find the nearest to a name that matches nothing.
     pub comparisons_left: Cell<usize>,
     pub removers: OnceCell<Removers<'p>>,
-    schemas: Schemas<'p>,
+    pub schemas: Schemas<'p>,
     budget: Budget,
     is_key_used: Vec<Cell<bool>>,
 }

@@ -41,6 +41,17 @@ impl<'p> Removers<'p> {
         let mut removers = [Some(name), None].into_iter().filter_map(|name| self.0.get(&name)).flatten();
         removers.any(|remover| remover.selects(name, kind) && remover.removes(renaming))
     }
+
+    /// Whether a patch may delete the last resource of this kind, or give it another.
+    pub fn may_remove_kind(&self, kind: &str) -> bool {
+        self.0.values().flatten().any(|remover| {
+            let is_selected = match remover.target {
+                Some(target) => target.kind.matches(kind),
+                None => remover.document.header.kind.as_deref().is_none_or(|own| own == kind),
+            };
+            is_selected && remover.removes(Renaming::BeyondNamespace)
+        })
+    }
 }
 
 impl Remover<'_> {

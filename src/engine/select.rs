@@ -7,7 +7,7 @@ use krm_fn::{Host, Resource};
 use super::pass::Pass;
 use super::removers::Removers;
 use crate::config::{Document, Patch, Selection};
-use crate::nearest::distance;
+use crate::nearest::{distance, typo_of};
 use crate::patch::Renaming;
 use crate::problem::{Difference, Problem, RunFault, TargetFault};
 use crate::target::{Role, Subject, Target};
@@ -21,7 +21,7 @@ struct NoMatch<'m> {
     differences: &'m dyn Fn(&Subject) -> Vec<Difference>,
 }
 
-impl Pass<'_> {
+impl<'p> Pass<'p> {
     pub(super) fn select_by_targets(&mut self, patch: &Patch, targets: &[(Target, Node)]) -> Vec<usize> {
         let mut matches = Vec::new();
         let mut problems = Vec::new();
@@ -46,6 +46,9 @@ impl Pass<'_> {
                     self.no_match_problem(patch, no_match)
                         .map(|problem| problem.at(node.get("name").unwrap_or(node.view()))),
                 );
+            } else if matches.len() == known {
+                let typo = self.kind_typo(patch, target.kind.literal());
+                problems.extend(typo.map(|problem| problem.at(node.get("kind").unwrap_or(node.view()))));
             }
         }
         matches.sort_unstable();
@@ -60,6 +63,11 @@ impl Pass<'_> {
         if let Some(problem) = self.document_that_reaches_others(patch, &matches) {
             self.problems.add(problem);
             matches.clear();
+        }
+        // A provider's patch with no target has a warning of its own.
+        let has_target = patch.origin.root.get("target").or(patch.origin.root.get("targets")).is_some();
+        for document in patch.documents.iter().filter(|_| has_target && !patch.options.allow_kind_change) {
+            self.ignored_kind(document, &matches).into_iter().for_each(|problem| self.problems.add(problem));
         }
         matches
     }
@@ -105,9 +113,37 @@ impl Pass<'_> {
         patch.can_start_in(&self.subjects[resource].resource)
     }
 
-    fn drop_excluded(&self, patch: &Patch, matches: &mut Vec<usize>) {
+    /// The error for a kind that no resource has and no schema knows, and that is a typo of a resource's kind.
+    fn kind_typo(&self, patch: &Patch, kind: Option<&str>) -> Option<Problem> {
+        let kind = kind.filter(|_| !patch.options.allow_no_match)?;
+        let meant = typo_of(kind, self.index.kinds(&self.subjects).iter().map(String::as_str))?;
+        let may_be_removed = self.host == Host::KptRender && self.removers().may_remove_kind(kind);
+        let fault = TargetFault::KindIsTypo { kind: kind.to_owned(), meant: meant.to_owned() };
+        (!may_be_removed && !self.schemas.knows_kind(kind, &self.originals)).then(|| fault.into())
+    }
+
+    /// The warning for a header that names a real kind, where the target selects another. A dummy kind is fine.
+    fn ignored_kind(&self, document: &Document, matches: &[usize]) -> Option<Problem> {
+        let kind = document.header.kind.as_deref()?;
+        let other = matches.iter().map(|&index| &self.subjects[index].resource).find(|other| other.kind() != kind)?;
+        let is_real = self.index.kinds(&self.subjects).contains(kind) || self.schemas.knows_kind(kind, &self.originals);
+        let fault = TargetFault::HeaderKindIgnored { kind: kind.to_owned(), other: other.id() };
+        let node = document.origin.root.get("kind")?;
+        is_real.then(|| Problem::new(fault).at(node).within(&document.origin))
+    }
+
+    fn removers(&self) -> &Removers<'p> {
+        self.removers.get_or_init(|| Removers::of(self.plan))
+    }
+
+    fn drop_excluded(&mut self, patch: &Patch, matches: &mut Vec<usize>) {
         let mut excluded = HashSet::default();
         for target in &patch.exclude {
+            // A typo here would apply the patch to what it is meant to spare.
+            if let Some(problem) = self.kind_typo(patch, target.kind.literal()) {
+                let at = patch.origin.root.get("exclude").unwrap_or(patch.origin.root.view());
+                self.problems.add(problem.at_key_of(at).within(&patch.origin));
+            }
             let candidates = self.index.for_target_among(target, matches, &self.subjects).into_iter();
             excluded.extend(candidates.filter(|&resource| target.fits(&self.subjects[resource])));
         }
@@ -117,7 +153,9 @@ impl Pass<'_> {
     fn no_match_problem(&self, patch: &Patch, no_match: NoMatch<'_>) -> Option<Problem> {
         let problem = match no_match.name {
             _ if patch.options.allow_no_match => return None,
-            None => TargetFault::MatchesNothing { wanted: no_match.wanted }.into(),
+            None => self
+                .kind_typo(patch, no_match.kind)
+                .unwrap_or(TargetFault::MatchesNothing { wanted: no_match.wanted }.into()),
             Some(name) if self.host == Host::KptRender && self.may_be_removed(name, &no_match) => {
                 RunFault::AlreadyGone { what: no_match.wanted }.into()
             }
@@ -134,7 +172,7 @@ impl Pass<'_> {
     fn may_be_removed(&self, name: &str, no_match: &NoMatch<'_>) -> bool {
         // Only a target that states a namespace loses a resource that moves to another.
         let renaming = if no_match.namespace.is_some() { Renaming::Anything } else { Renaming::BeyondNamespace };
-        self.removers.get_or_init(|| Removers::of(self.plan)).may_remove(name, no_match.kind, renaming)
+        self.removers().may_remove(name, no_match.kind, renaming)
     }
 
     fn nearest(

@@ -36,6 +36,8 @@ pub(crate) struct Options {
     pub allow_invalid: bool,
     /// A list with no key, or an `add`, replaces the old value even if items or keys are lost.
     pub allow_overwrite: bool,
+    /// A warning fails the run.
+    pub deny_warnings: bool,
     /// `add` and `merge` create every missing parent.
     pub create_parents: bool,
     /// JSON patches follow RFC 6902 to the letter.

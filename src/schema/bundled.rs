@@ -32,6 +32,13 @@ pub(super) fn versions(dialect: Dialect, group: &str, kind: &str) -> &'static Ve
     })
 }
 
+/// Whether any group has a kind of this name.
+pub(super) fn has_kind(name: &str) -> bool {
+    let lines =
+        [Dialect::BuiltIn, Dialect::Custom].into_iter().flat_map(|dialect| lines_after(table::kinds_prefix(dialect)));
+    lines.filter_map(|line| line.split(['/', ' ']).nth(1)).any(|kind| kind == name)
+}
+
 pub(super) fn object(name: &str) -> Option<&'static Object> {
     let objects = &mut DECODED.lock().unwrap_or_else(PoisonError::into_inner).objects;
     objects.get(name).copied().or_else(|| {

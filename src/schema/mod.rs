@@ -89,12 +89,23 @@ impl<'a> Schemas<'a> {
         }
     }
 
-    fn crd(&self, group: &str, kind: &str, items: &[Resource]) -> Option<&Table> {
+    /// Whether any schema has a kind of this name, in whichever group.
+    pub fn knows_kind(&self, name: &str, items: &[Resource]) -> bool {
+        bundled::has_kind(name)
+            || self.configured.kinds.keys().any(|known| known.kind == name)
+            || self.crds(items).keys().any(|(_, kind)| kind == name)
+    }
+
+    fn crds(&self, items: &[Resource]) -> &HashMap<(String, String), Crd> {
         let by_kind = |item: &Resource| {
             let (group, kind) = openapi::defined_kind(item.root.view())?;
             Some(((group.to_owned(), kind.to_owned()), (item.root.clone(), OnceCell::new())))
         };
-        let crds = Some(self.crds.get_or_init(|| items.iter().filter_map(by_kind).collect()));
+        self.crds.get_or_init(|| items.iter().filter_map(by_kind).collect())
+    }
+
+    fn crd(&self, group: &str, kind: &str, items: &[Resource]) -> Option<&Table> {
+        let crds = Some(self.crds(items));
         let (crd, table) = crds.filter(|crds| !crds.is_empty())?.get(&(group.to_owned(), kind.to_owned()))?;
         Some(table.get_or_init(|| {
             let mut table = Table::default();

@@ -182,8 +182,12 @@ impl fmt::Display for Schema {
 
 /// The start of the lines of a kind's versions. Each continues with `VERSION TYPE`.
 pub(super) fn kind_prefix(dialect: Dialect, group: &str, kind: &str) -> String {
-    let section = if dialect == Dialect::BuiltIn { "built-in " } else { "custom " };
-    [section, group, "/", kind, " "].concat()
+    [kinds_prefix(dialect), group, "/", kind, " "].concat()
+}
+
+/// The start of the lines of all kinds. Each continues with `GROUP/KIND`.
+pub(super) fn kinds_prefix(dialect: Dialect) -> &'static str {
+    if dialect == Dialect::BuiltIn { "built-in " } else { "custom " }
 }
 
 /// The start of an object's line, which continues with `FIELD:TYPE FIELD:TYPE`.

@@ -3,6 +3,7 @@
 //! Entries are never removed, so a result may include resources that no longer match. The caller checks each one.
 
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 use std::iter::repeat;
 
 use krm_fn::yaml::NodeRef;
@@ -55,6 +56,7 @@ pub(crate) struct Index {
     substrings: [OnceCell<BySubstring>; 3],
     /// How many patterns so far have had no prefix or suffix that narrows the search.
     substring_searches: Cell<usize>,
+    kinds: OnceCell<BTreeSet<String>>,
     labels: OnceCell<Postings>,
     annotations: OnceCell<Postings>,
 }
@@ -124,7 +126,15 @@ impl Index {
         self.with_id(IdPart::Name, name, subjects)
     }
 
+    /// Every kind that a resource has or has had.
+    pub fn kinds(&self, subjects: &[Subject]) -> &BTreeSet<String> {
+        let add =
+            |kinds: &mut BTreeSet<String>, kind: &str, _| _ = kinds.contains(kind) || kinds.insert(kind.to_owned());
+        self.kinds.get_or_init(|| of_all_ids(IdPart::Kind, subjects, add))
+    }
+
     pub fn note_rename(&mut self, subject: &Subject, resource: usize) {
+        self.kinds.get_mut().into_iter().for_each(|kinds| _ = kinds.insert(subject.resource.kind().to_owned()));
         for part in IdPart::ALL {
             let text = part.of(subject.current_id());
             self.ids[part as usize].get_mut().into_iter().for_each(|ids| ids.add(Facet::Id(text), resource));

@@ -18,3 +18,10 @@
     patch: "metadata: {name: kiln}\n---\nmetadata: {name: wheel}"
   - {name: A rename to a name in use, entry: {target: {name: wheel}}, ops: "- {op: replace, path: /metadata/name, value: kiln}"}
   - {name: One error in four resources, ops: "- {op: remove, path: /metadata/name}"}
+  - {name: A kind in the wrong case, entry: {target: {kind: service}}}
+  - {name: A header's kind that the target overrides, entry: {target: {name: yard}}, patch: "kind: Service\nmetadata: {labels: {fuel: wood}}"}
+
+- resources: [{apiVersion: v1, kind: Secret, metadata: {name: kiln}, data: {pin: "ENC[a]"}, sops: {mac: "ENC[b]", encrypted_regex: ^data$}}]
+  cases:
+  - {name: Plain text in a SOPS resource, patch: {data: {pin: MTIz}}}
+  - {name: A label on a SOPS resource under kpt, host: kpt-render, patch: {metadata: {labels: {fuel: wood}}}}

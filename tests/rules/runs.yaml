@@ -130,3 +130,26 @@
     ops: [{op: remove, path: /metadata/annotations}]
   - name: local-config goes when a merge removes all annotations
     patch: {metadata: {annotations: null}}
+
+- resources: [{apiVersion: v1, kind: ConfigMap, metadata: {name: oak}}]
+  entry: {target: {kind: Lathe}}
+  patch: {spec: {rpm: 60}}
+  cases:
+  - {name: The flag makes a warning fail a function, args: [--deny-warnings], error: [matches-nothing]}
+  - {name: The flag makes a warning fail apply, command: [apply, -c, config.yaml, --deny-warnings], error: [matches-nothing]}
+  - {name: The flag makes a warning fail diff, command: [diff, -c, config.yaml, --deny-warnings], error: [matches-nothing]}
+  - {name: The flag does not fail a run with no warning, args: [--deny-warnings], entry: {}, patch: {data: {a: b}}, changed: [ConfigMap/oak]}
+  - name: denyWarnings on a patch makes its warning fail the run
+    entry: {target: {kind: Lathe}, options: {denyWarnings: true}}
+    error: [matches-nothing]
+  - name: denyWarnings on one patch leaves another's warning alone
+    spec: {patches: [{target: {kind: Lathe}, patch: {a: b}}, {patch: {data: {a: b}}, options: {denyWarnings: true}}]}
+    changed: [ConfigMap/oak]
+    warning: [matches-nothing]
+  - name: denyWarnings in the spec covers the config's own warnings
+    spec: {options: {denyWarnings: true}, mergeKeys: [{path: /a, keys: [b]}], patches: []}
+    error: [unused-merge-keys]
+  - name: A patch may opt out of the spec's denyWarnings
+    spec: {options: {denyWarnings: true}, patches: [{target: {kind: Lathe}, patch: {a: b}, options: {denyWarnings: false}}]}
+    unchanged: true
+    warning: [matches-nothing]

@@ -30,9 +30,9 @@
     unchanged: true
     warning: []
   - name: Patterns are case-sensitive
-    entry: {target: {kind: service}}
+    entry: {target: {kind: servic.*}}
     unchanged: true
-    warning: [service]
+    warning: [matches-nothing]
   - name: A missing namespace is default, except in a kind known to be cluster-scoped
     entry: {target: {namespace: default}}
     changed: [Deployment/sawmill, ClusterKiln/dry]
@@ -224,3 +224,39 @@
     entry: {target: {name: elm}, at: podTemplate}
     patch: {spec: {hostname: a}}
     error: [no pod template]
+
+- resources:
+  - {apiVersion: v1, kind: Service, metadata: {name: saw}}
+  - {apiVersion: wood.test/v1, kind: Endpoint, metadata: {name: saw}}
+  - {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}}
+  patch: {metadata: {labels: {oiled: today}}}
+  cases:
+  - {name: A kind in the wrong case is an error, entry: {target: {kind: service}}, error: [kind-typo, "write `Service`"]}
+  - {name: A kind in the plural is an error, entry: {target: {kind: Lathes}}, error: [kind-typo, "write `Lathe`"]}
+  - {name: A kind with swapped letters is an error in a header, patch: {kind: Sevrice, spec: {type: NodePort}}, error: [kind-typo]}
+  - {name: A kind typo is an error beside a target that matches, entry: {targets: [{kind: Lathe}, {kind: Servise}]}, error: [kind-typo]}
+  - {name: A kind typo in an exclusion is an error, entry: {target: {}, exclude: [{kind: services}]}, error: [kind-typo]}
+  - {name: allowNoMatch allows a kind that looks like a typo, entry: {target: {kind: Lathes}, options: {allowNoMatch: true}}, unchanged: true}
+  - {name: A kind that a bundled schema knows is no typo, entry: {target: {kind: Endpoints}}, unchanged: true, warning: [matches-nothing]}
+  - name: A kind that a CRD among the items defines is no typo
+    resources:
+    - {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}}
+    - {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: a}, spec: {group: a.test, names: {kind: Lather}}}
+    entry: {target: {kind: Lather}}
+    unchanged: true
+    warning: [matches-nothing]
+  - name: A kind that an earlier render may have deleted is no typo
+    host: kpt-render
+    entry: {target: {kind: Lathes}}
+    patch: {$patch: delete}
+    unchanged: true
+    warning: [matches-nothing]
+  - name: A header's kind that the target overrides is a warning
+    entry: {target: {name: saw}}
+    patch: {kind: Service, metadata: {labels: {oiled: today}}}
+    changed: [Service/saw, Endpoint/saw]
+    warning: [header-kind-ignored, Endpoint saw]
+  - name: A dummy kind in a header is no warning
+    entry: {target: {name: mill}}
+    patch: {kind: not-used, metadata: {labels: {oiled: today}}}
+    changed: [Lathe/mill]

@@ -8,6 +8,10 @@ use super::{Class, TruncatedList};
 #[derive(Clone, Debug)]
 pub enum TargetFault {
     NameMatchesNothing { wanted: String, nearest: Option<(ResourceId, Vec<Difference>)> },
+    KindIsTypo { kind: String, meant: String },
+    HeaderKindIgnored { kind: String, other: ResourceId },
+    SopsChecksum,
+    SopsCiphertext,
     MatchesNothing { wanted: String },
     HeaderFitsSeveral { name: String, candidates: TruncatedList },
     HeaderFitsHook { id: ResourceId, hook: String },
@@ -32,6 +36,9 @@ impl TargetFault {
     pub(super) fn class(&self) -> Class {
         match self {
             Self::NameMatchesNothing { .. } => ("name-matches-nothing", Error),
+            Self::KindIsTypo { .. } => ("kind-typo", Error),
+            Self::HeaderKindIgnored { .. } => ("header-kind-ignored", Warning),
+            Self::SopsChecksum | Self::SopsCiphertext => ("sops-encrypted", Error),
             Self::MatchesNothing { .. } => ("matches-nothing", Warning),
             Self::HeaderFitsSeveral { .. }
             | Self::HeaderFitsHook { .. }

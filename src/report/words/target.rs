@@ -16,6 +16,22 @@ pub(super) fn of(fault: &TargetFault) -> Words {
                 "correct it or, if the resource may be absent, set `options: {{allowNoMatch: true}}`"
             )
         }
+        TargetFault::KindIsTypo { kind, meant } => say!(
+            "no resource has the kind `{kind}`, but there is a `{meant}`",
+            "write `{meant}` or, if `{kind}` is right and may be absent, set `options: {{allowNoMatch: true}}`"
+        ),
+        TargetFault::HeaderKindIgnored { kind, other } => say!(
+            "the patch says `kind: {kind}`, but its `target` selects, so it applies to {other}",
+            "add `kind: {kind}` to the target or, if this is meant, remove `kind` from the patch"
+        ),
+        TargetFault::SopsChecksum => say!(
+            "SOPS has encrypted this resource, and rewriting its file would break the checksum, so that it cannot be decrypted",
+            "leave the resource out with `exclude`, and make the change with `sops edit`"
+        ),
+        TargetFault::SopsCiphertext => say!(
+            "SOPS has encrypted this part of the resource, and could not decrypt it after this change",
+            "make the change with `sops edit`, patch after decryption, or leave the resource out with `exclude`"
+        ),
         TargetFault::MatchesNothing { wanted } => say!(
             "no resource matches {wanted}, so the patch does nothing",
             "correct it or, if that is fine, set `options: {{allowNoMatch: true}}`"
