@@ -102,7 +102,7 @@ fn near_misses_name_the_field_that_differs() {
         format!("{{target: {{kind: Service, name: web, namespace: default}}, {}}}", label(1)),
         format!("{{target: {{kind: Service, labelSelector: tier=front}}, {}}}", label(2)),
         format!("{{target: {{kind: ConfigMap}}, exclude: [{{name: other}}], {}}}", label(3)),
-        format!("{{target: {{kind: configmap}}, {}}}", label(4)),
+        format!("{{target: {{kind: configmap}}, options: {{allowNoMatch: true}}, {}}}", label(4)),
         "patch: {kind: Service, metadata: {name: web, labels: {p5: x}}}".to_owned(),
         format!("{{target: {{kind: ConfigMap}}, at: podTemplate, {}}}", label(6)),
         // The label that the first patch gave counts, and the one that the last gives does not.
