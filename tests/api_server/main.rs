@@ -5,6 +5,7 @@
 
 mod changes;
 mod corpus;
+mod rule_cases;
 mod server;
 mod tally;
 mod values;
@@ -94,4 +95,10 @@ fn a_change_is_stopped_if_and_only_if_the_server_rejects_it() {
     assert!(tally.stopped.min(tally.passed) * 5 >= cases, "the changes are too one-sided to judge by");
     assert!(tally.stopped_rate() >= 95.0, "too many mistakes get through");
     assert!(tally.refused_rate() <= 0.5, "too many valid changes are stopped");
+}
+
+#[test]
+#[ignore = "needs kube-apiserver, etcd and kubectl"]
+fn the_server_agrees_with_the_rule_cases() {
+    assert_eq!(rule_cases::disagreements(&mut Server::start()), Vec::<String>::new());
 }
