@@ -65,7 +65,8 @@
      HERE}
   cases:
   - name: a policy matches something
-    patch: 'spec: {validations: [{expression: "true"}]}'
+    base: 'spec: {matchConstraints: {resourceRules: [{operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}]}}'
+    patch: 'spec: {validations: [{expression: "true"}], matchConstraints: null}'
     error: ['matchConstraints']
 
 - frame: |

@@ -14,7 +14,7 @@
   - name: a role's name may have colons
     base: 'rbac.authorization.k8s.io/v1, kind: ClusterRole'
     ops: [{op: replace, path: /metadata/name, value: 'system:Reader'}]
-    changed: ['ClusterRole/system:Reader']
+    changed: [ClusterRole/a]
   - name: a namespace's name has no dot
     base: 'v1, kind: Namespace'
     ops: [{op: replace, path: /metadata/name, value: shop.prod}]

@@ -56,7 +56,8 @@
      HERE}
   cases:
   - name: a claim has an access mode
-    patch: 'spec: {resources: {requests: {storage: 1Gi}}}'
+    base: 'spec: {accessModes: [ReadWriteOnce]}'
+    patch: 'spec: {accessModes: null, resources: {requests: {storage: 1Gi}}}'
     error: ['accessModes']
   - name: a claim asks for some storage
     patch: 'spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 0}}}'
@@ -73,7 +74,8 @@
      spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, HERE}}
   cases:
   - name: a local volume is tied to nodes
-    patch: 'local: {path: /disk}'
+    base: 'local: {path: /old}, nodeAffinity: {required: {nodeSelectorTerms: [{}]}}'
+    patch: 'local: {path: /disk}, nodeAffinity: null'
     error: ['nodeAffinity']
   - name: an NFS path is absolute
     patch: 'nfs: {server: a, path: export}'
@@ -95,6 +97,12 @@
   - name: a CRD's default has its property's type
     patch: 'versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {a: {type: integer, default: "1"}}}}}]'
     error: ["schema's type"]
+  - name: a CRD's alternatives declare no types
+    patch: 'versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, anyOf: [{type: object}]}}}]'
+    error: ['may not stand inside']
+  - name: a CRD may spell out an int-or-string
+    patch: 'versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {a: {x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}}}}}]'
+    changed: [CustomResourceDefinition/saws.wood.test]
   - name: conversion by webhook names one
     patch: 'conversion: {strategy: Webhook}'
     error: ['conversion/webhook']

@@ -6,7 +6,8 @@
      HERE}
   cases:
   - name: a Service has a port
-    patch: 'spec: {selector: {app: a}}'
+    base: 'spec: {clusterIP: None}'
+    patch: 'spec: {clusterIP: ""}'
     error: ['spec/ports']
   - name: a headless Service needs no port
     patch: 'spec: {clusterIP: None}'
@@ -33,12 +34,14 @@
     patch: 'spec: {type: LoadBalancer, clusterIP: None, ports: [{port: 80}]}'
     error: ['headless']
   - name: source ranges are for a load balancer
+    base: 'spec: {}'
     patch: 'spec: {loadBalancerSourceRanges: [10.0.0.0/8], ports: [{port: 80}]}'
     error: ['type: LoadBalancer']
   - name: a source range has a prefix length
     patch: 'spec: {type: LoadBalancer, loadBalancerSourceRanges: [192.0.2.1], ports: [{port: 80}]}'
     error: ['192.0.2.1/32']
   - name: an internal Service has no external traffic policy
+    base: 'spec: {}'
     patch: 'spec: {externalTrafficPolicy: Local, ports: [{port: 80}]}'
     error: ['from outside']
   - name: external addresses bring external traffic
@@ -56,8 +59,12 @@
      HERE}
   cases:
   - name: an Ingress routes something
-    patch: 'spec: {ingressClassName: a}'
+    base: 'spec: {rules: [{host: a}]}'
+    patch: 'spec: {rules: null}'
     error: ['defaultBackend']
+  - name: an Ingress's class is not empty
+    patch: 'spec: {ingressClassName: "", rules: [{host: a}]}'
+    error: ['leave it out']
   - name: a host is no URL
     patch: 'spec: {rules: [{host: "https://a.example.com"}]}'
     error: ['no scheme']

@@ -6,6 +6,7 @@
      spec: {template: {metadata: {labels: {app: a}}, spec: {containers: [{name: app, image: app}]}}, HERE}}
   cases:
   - name: a selector matches the template
+    base: 'selector: {matchLabels: {app: a}}'
     patch: 'selector: {matchLabels: {app: b}}'
     error: ['does not match']
   - name: an expression matches the template
@@ -98,7 +99,8 @@
      spec: {HERE}}
   cases:
   - name: a Job's pods state their restart policy
-    patch: 'template: {spec: {containers: [{name: app, image: app}]}}'
+    base: 'template: {spec: {restartPolicy: Never}}'
+    patch: 'template: {spec: {restartPolicy: null, containers: [{name: app, image: app}]}}'
     error: ['OnFailure or Never']
 
 - frame: |

@@ -11,8 +11,10 @@ pub(super) fn check(root: Field) {
     if !spec.get("auditAnnotations").is_set() {
         spec.require_because("validations", "a policy needs these or `auditAnnotations`");
     }
+    spec.not_empty(&["failurePolicy"]);
     for validation in spec.get("validations").items() {
         validation.require("expression");
+        validation.not_empty(&["reason"]);
         validation.get("reason").one_of(&["Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge"]);
     }
     for variable in spec.get("variables").items() {

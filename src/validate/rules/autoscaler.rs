@@ -68,6 +68,7 @@ fn check_metric(metric: Field) {
 
 fn check_scaling_rules(rules: Field) {
     rules.get("stabilizationWindowSeconds").within(0..=3600);
+    rules.not_empty(&["selectPolicy"]);
     rules.get("selectPolicy").one_of(&["Max", "Min", "Disabled"]);
     rules.get("tolerance").quantity_not_negative();
     for policy in rules.get("policies").items() {

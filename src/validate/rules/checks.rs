@@ -85,6 +85,13 @@ impl<'c, 'a> Field<'c, 'a> {
         }
     }
 
+    /// For the optional fields that the server does not take for absent when they are empty.
+    pub(super) fn not_empty(self, keys: &[&'a str]) {
+        for field in keys.iter().map(|key| self.get(key)) {
+            field.invalid_if(field.as_str() == Some(""), "may not be empty: leave it out for the default");
+        }
+    }
+
     pub(super) fn must_be(self, format: Format) -> Self {
         if let Some(text) = self.stated().filter(|text| !format.accepts(text)) {
             self.report(Reason::Invalid, format!("must be {format}")).suggest(format.correct(text));

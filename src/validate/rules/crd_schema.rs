@@ -62,6 +62,7 @@ fn check_node(schema: Field) {
                 field.invalid_if(!field.is_map() && (key == "items" || field.as_bool().is_none()), "must be a schema");
                 check_node(field);
             }
+            "allOf" | "anyOf" | "oneOf" | "not" => check_alternatives(key, field),
             "uniqueItems" => field.invalid_if(field.is_true(), "may not be true: use `x-kubernetes-list-type: set`"),
             PRESERVES_UNKNOWN => field.invalid_if(field.as_bool() == Some(false), "must be true or absent"),
             LIST_TYPE => _ = field.one_of(&["atomic", "set", "map"]),
@@ -70,6 +71,29 @@ fn check_node(schema: Field) {
             "$ref" | "definitions" | "dependencies" | "id" | "patternProperties" => {
                 _ = field.forbid("is not supported")
             }
+            _ => {}
+        }
+    }
+}
+
+/// Checks the schemas under `allOf` and its like, which may restrict values and may not declare them.
+fn check_alternatives(keyword: &str, field: Field) {
+    let types = field.items().map(|alternative| alternative.get("type").as_str());
+    let is_int_or_string = keyword == "anyOf" && types.eq([Some("integer"), Some("string")]);
+    if !is_int_or_string {
+        field.items().chain([field]).for_each(check_restriction);
+    }
+}
+
+fn check_restriction(schema: Field) {
+    for (key, field) in schema.fields() {
+        match key {
+            "type" | "description" | "title" | "default" | "additionalProperties" if !field.is_placeholder() => {
+                field.forbid("may not stand inside `allOf`, `anyOf`, `oneOf` or `not`");
+            }
+            "properties" => field.fields().for_each(|(_, property)| check_restriction(property)),
+            "items" => check_restriction(field),
+            "allOf" | "anyOf" | "oneOf" | "not" => check_alternatives(key, field),
             _ => {}
         }
     }
@@ -87,6 +111,10 @@ fn check_default(schema: Field) {
         _ => true,
     };
     default.invalid_if(!fits, "must have the schema's type");
+    let [number, minimum, maximum] = [default, schema.get("minimum"), schema.get("maximum")].map(Field::as_integer);
+    let is_out_of_bounds =
+        [minimum.zip(number), number.zip(maximum)].into_iter().flatten().any(|(low, high)| low > high);
+    default.invalid_if(is_out_of_bounds, "must be within the schema's `minimum` and `maximum`");
     let choices = schema.get("enum");
     let is_choice = choices.items().any(|choice| choice.is_placeholder() || choice.node() == Some(value));
     default.invalid_if(choices.len() > 0 && !is_choice, "must be among the schema's `enum`");

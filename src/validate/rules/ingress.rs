@@ -5,6 +5,7 @@ use super::{Field, Format, Reason};
 
 pub(super) fn check(root: Field) {
     let spec = root.require("spec");
+    spec.not_empty(&["ingressClassName"]);
     let class = spec.get("ingressClassName").must_be(Format::DnsSubdomain);
     let annotated = root.get_path(&["metadata", "annotations", "kubernetes.io/ingress.class"]);
     let differs = class.as_str().zip(annotated.as_str()).is_some_and(|(class, annotated)| class != annotated);

@@ -62,6 +62,7 @@ fn check_spec(spec: Field) {
         return;
     }
     spec.not_negative(&COUNTS);
+    spec.not_empty(&["completionMode", "managedBy", "podReplacementPolicy"]);
     spec.get("managedBy").must_be(Format::PrefixedName);
     check_completion_mode(spec);
     let template = spec.require("template");

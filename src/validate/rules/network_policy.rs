@@ -20,6 +20,7 @@ pub(super) fn check(root: Field) {
 
 fn check_port(entry: Field) {
     let (first, last) = (entry.get("port"), entry.get("endPort").within(PORTS));
+    entry.not_empty(&["port", "protocol"]);
     first.port_number_or_name();
     match first.as_integer() {
         Some(first) => last.invalid_if(last.as_integer().is_some_and(|last| last < first), "must not be below `port`"),

@@ -15,6 +15,7 @@ pub(super) fn check(root: Field) {
     check_ports(spec.get("ports"));
     labels::check(spec.get("selector"));
     check_addresses(spec);
+    spec.not_empty(&["internalTrafficPolicy", "ipFamilyPolicy", "loadBalancerClass", "trafficDistribution"]);
     spec.get("loadBalancerClass").must_be(Format::QualifiedName);
     spec.get("trafficDistribution").one_of(&["PreferClose", "PreferSameZone", "PreferSameNode"]);
     if spec.get("sessionAffinity").as_str() == Some("ClientIP") {
@@ -97,6 +98,7 @@ fn check_ports(ports: Field) {
         port.get("name").must_be(Format::DnsLabel);
         port.require("port").within(PORTS);
         port.get("nodePort").within(0..=*PORTS.end());
+        port.not_empty(&["appProtocol"]);
         port.get("appProtocol").must_be(Format::QualifiedName);
         let target = port.get("targetPort");
         if target.as_integer() != Some(0) {

@@ -63,6 +63,7 @@ fn check_shared(spec: Field) {
         let has_others = modes.items().any(|other| !is_single_pod(&other) && !other.is_placeholder());
         mode.invalid_if(has_others, "may not be combined with other modes");
     }
+    spec.not_empty(&["volumeMode"]);
     spec.get("storageClassName").must_be(Format::DnsSubdomain);
     spec.get("volumeAttributesClassName").must_be(Format::DnsSubdomain);
 }
@@ -74,6 +75,7 @@ fn check_size(amounts: Field) {
 
 pub(super) fn check_class(root: Field) {
     root.require("provisioner").must_be(Format::AnnotationKey);
+    root.not_empty(&["volumeBindingMode"]);
     root.get("reclaimPolicy").one_of(&["Delete", "Retain"]);
     for term in root.get("allowedTopologies").items() {
         for requirement in term.get("matchLabelExpressions").unique_by("key").items() {

@@ -9,6 +9,7 @@ pub(super) fn check(root: Field) {
         let is_short = name.as_str().is_some_and(|text| text.split('.').count() < 3);
         name.invalid_if(is_short, "must have at least three parts, such as check.example.com");
         webhook.require("sideEffects").one_of(&["None", "NoneOnDryRun"]);
+        webhook.not_empty(&["failurePolicy", "matchPolicy", "reinvocationPolicy"]);
         webhook.get("timeoutSeconds").within(1..=30);
         check_review_versions(webhook.require("admissionReviewVersions"));
         check_client(webhook.require("clientConfig"));
@@ -81,5 +82,6 @@ pub(super) fn check_rule(rule: Field) {
     if let Some(last) = last.filter(|last| last.as_str() != Some("*")) {
         last.invalid_if(resources.items().any(|item| item.as_str() == Some("*")), "is already covered by `*`");
     }
+    rule.not_empty(&["scope"]);
     rule.get("scope").one_of(&["Cluster", "Namespaced", "*"]);
 }

@@ -79,6 +79,7 @@ fn check_spec<'c, 'a>(spec: Field<'c, 'a>, owner: Owner<'c, 'a>) {
     container::check_together(spec);
     mounts::check_references(spec, owner);
     check_dns(spec);
+    spec.not_empty(&["preemptionPolicy", "runtimeClassName"]);
     for (key, field) in spec.changed_fields() {
         match key {
             "containers" => field.changed_items().for_each(|it| container::check(it, container::Role::Main, owner)),

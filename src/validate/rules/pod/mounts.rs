@@ -8,6 +8,7 @@ use crate::nearest::typo_of;
 pub(super) fn check(mount: Field) {
     mount.require("name");
     mount.require("mountPath");
+    mount.not_empty(&["mountPropagation", "recursiveReadOnly"]);
     mount.get("subPath").must_be(Format::RelativePath);
     mount.get("subPathExpr").must_be(Format::RelativePath);
     mount.at_most_one(|key| matches!(key, "subPath" | "subPathExpr"));

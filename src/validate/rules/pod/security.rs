@@ -8,6 +8,7 @@ const IDS: RangeInclusive<i64> = 0..=i32::MAX as i64;
 
 pub(super) fn check_of_pod(context: Field) {
     check_shared(context);
+    context.not_empty(&["fsGroupChangePolicy", "seLinuxChangePolicy", "supplementalGroupsPolicy"]);
     context.get("fsGroup").within(IDS);
     context.get("supplementalGroups").items().for_each(|group| _ = group.within(IDS));
     context.get("seLinuxChangePolicy").one_of(&["Recursive", "MountOption"]);
