@@ -66,6 +66,8 @@ pub mod derive;
 
 pub mod migrate;
 
+pub mod check;
+
 mod api;
 
 pub use api::{Error, LoggedChange};

@@ -1,14 +1,13 @@
 //! `krm-patch diff`.
 
 use std::io;
-use std::iter::repeat_n;
 use std::process::ExitCode;
 
 use clap::Args;
-use krm_patch::engine::Outcome;
+use krm_patch::engine::{self, Outcome};
 use krm_patch::report::diff;
 
-use super::inputs::Job;
+use super::preview::{Preview, Source};
 use super::{Failure, terminal};
 
 /// Under `--exit-code` a 1 means changes, so an error needs another status.
@@ -16,15 +15,16 @@ const TROUBLE: u8 = 2;
 
 /// Show what the patches would change, as a unified diff of each resource
 ///
-/// No file is written, and the values of Secrets are masked. The config may be a kustomization file.
+/// No file is written, and the values of Secrets are masked. Given just the folder of a kustomization, it
+/// has kustomize build that up to its patches, and says where stock kustomize would give another result.
 #[derive(Args)]
 #[command(after_help = "Examples:
   krm-patch diff -c patches.yaml manifests/
-  kustomize build base | krm-patch diff -c overlay/kustomization.yaml
+  krm-patch diff overlays/prod
   krm-patch diff -c patches.yaml --exit-code manifests/ > /dev/null")]
 pub struct Diff {
     #[command(flatten)]
-    job: Job,
+    source: Source,
     /// Exit with 1 if anything would change, 0 if nothing would, and 2 on an error
     #[arg(long)]
     exit_code: bool,
@@ -42,16 +42,18 @@ impl Diff {
     }
 
     fn show(&self) -> Result<ExitCode, Failure> {
-        let (plan, inputs, run) = self.job.run()?;
-        if run.has_failed() {
-            return Err(Failure(run.problems));
-        }
+        let Preview { plan, sources, result: run, stock } = self.source.run_with(engine::run)?;
         terminal::report(&run.problems);
-        let sources = inputs.iter().flat_map(|input| repeat_n(input.name.as_str(), input.list.items.len()));
+        if run.has_failed() {
+            stock.report(&run);
+            return Err(Failure(Vec::new()));
+        }
+        let sources = sources.iter().map(String::as_str);
         let mut diffs = diff::of_run(&plan, &run, sources, terminal::colours_of(&io::stdout())).enumerate();
         let status = terminal::write_stdout(|stdout| {
             diffs.try_for_each(|(index, diff)| write!(stdout, "{}{diff}", if index == 0 { "" } else { "\n" }))
         })?;
+        stock.report(&run);
         Ok(if self.exit_code && run.outcomes.iter().any(Outcome::is_changed) { ExitCode::FAILURE } else { status })
     }
 }

@@ -7,16 +7,17 @@ use clap::{Args, ValueEnum};
 use krm_patch::explain::{Explanation, FieldQuery, Focus, ResourceQuery, WatchedRun};
 use krm_patch::report::printable;
 
-use super::inputs::Job;
+use super::preview::{Preview, Source};
 use super::{Failure, refuse_arguments, terminal};
 
 /// Say what each patch matches and changes, how each list merges, and which patches are dead weight
 ///
-/// No file is written, and the values of Secrets are masked. The config may be a kustomization file.
+/// No file is written, and the values of Secrets are masked. Given just the folder of a kustomization, it
+/// has kustomize build that up to its patches, and says where stock kustomize would give another result.
 #[derive(Args)]
 #[command(after_help = "Examples:
   krm-patch explain -c patches.yaml manifests/
-  kustomize build base | krm-patch explain -c overlay/kustomization.yaml
+  krm-patch explain overlays/prod
 
   Who set this?
     krm-patch explain -c patches.yaml --resource Deployment/web --field /spec/replicas manifests/
@@ -26,7 +27,7 @@ use super::{Failure, refuse_arguments, terminal};
     krm-patch explain -c patches.yaml --check --output json manifests/")]
 pub struct Explain {
     #[command(flatten)]
-    job: Job,
+    source: Source,
     /// Only this resource: KIND/NAME, KIND/NAMESPACE/NAME, or just a kind or a name
     #[arg(long)]
     resource: Option<ResourceQuery>,
@@ -36,7 +37,7 @@ pub struct Explain {
     /// How to write the explanation
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
-    /// Exit with 1 if there is dead weight
+    /// Exit with 1 if there is dead weight, or stock kustomize would lose something
     #[arg(long)]
     check: bool,
 }
@@ -50,8 +51,8 @@ enum Format {
 impl Explain {
     pub fn run(self) -> Result<ExitCode, Failure> {
         let focus = Focus { resource: self.resource, field: self.field };
-        let (plan, _, watched) =
-            self.job.run_with(|plan, resources, host| WatchedRun::new(plan, resources, host, focus))?;
+        let Preview { plan, result: watched, stock, .. } =
+            self.source.run_with(|plan, resources, host| WatchedRun::new(plan, resources, host, focus))?;
         let run = &watched.run;
         if let Some(complaint) = watched.unknown_resource() {
             terminal::report(&run.problems);
@@ -63,6 +64,8 @@ impl Explain {
             Format::Json => explanation.write_json(stdout),
         })?;
         terminal::report(&run.problems);
-        Ok(if run.has_failed() || (self.check && explanation.has_dead_weight()) { ExitCode::FAILURE } else { status })
+        stock.report(run);
+        let fails_check = self.check && (explanation.has_dead_weight() || stock.has_errors());
+        Ok(if run.has_failed() || fails_check { ExitCode::FAILURE } else { status })
     }
 }

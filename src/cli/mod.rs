@@ -1,6 +1,7 @@
 //! The command line. Each command is one file, and one variant of [`Command`].
 
 mod apply;
+mod check;
 mod completions;
 mod derive;
 mod diff;
@@ -9,6 +10,7 @@ mod function;
 mod in_place;
 mod inputs;
 mod migrate;
+mod preview;
 mod schema;
 mod terminal;
 
@@ -61,6 +63,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Check),
     Apply(apply::Apply),
     Diff(diff::Diff),
     Explain(explain::Explain),
@@ -113,6 +116,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
         None => cli.function.run(),
+        Some(Command::Check(command)) => command.run(),
         Some(Command::Apply(command)) => command.run(),
         Some(Command::Diff(command)) => command.run(),
         Some(Command::Explain(command)) => command.run(),

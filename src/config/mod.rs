@@ -90,6 +90,14 @@ impl Plan {
         plan
     }
 
+    /// The plan of a config that is a part of `file`. Its paths start at `folder`, and may lead anywhere.
+    pub(crate) fn of_config(config: &Resource, file: &str, folder: &Path) -> Self {
+        let files = Files::new(folder.to_owned(), folder.ancestors().last().map(Path::to_owned));
+        let mut plan = Self::default();
+        Reader::new(&mut plan, config, file.to_owned(), Some(file), &files, Host::Other).read();
+        plan
+    }
+
     fn failed(fault: impl Into<Fault>) -> Self {
         Self { problems: vec![Problem::new(fault)], ..Self::default() }
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use krm_fn::yaml::{NodeRef, Stream};
 
 use super::{Kustomization, Result, is_inline};
+use crate::problem::Need;
 
 /// The fields that list files and other kustomizations.
 const LISTING_FIELDS: [&str; 6] = ["resources", "bases", "components", "generators", "transformers", "validators"];
@@ -14,17 +15,6 @@ const PLUGIN_FIELDS: [&str; 3] = ["generators", "transformers", "validators"];
 /// The other fields, at any depth, whose files kustomize also loads from a URL.
 const FILE_FIELDS: [&str; 8] =
     ["path", "paths", "files", "envs", "env", "crds", "configurations", "patchesStrategicMerge"];
-
-/// What a build needs that kustomize can only do with side effects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Need {
-    /// It fetches a base or a file.
-    Remote,
-    /// It inflates a chart.
-    Helm,
-    /// It runs a function or a plugin.
-    Function,
-}
 
 /// What can be told of a build without running it.
 #[derive(Clone, Debug, Default)]

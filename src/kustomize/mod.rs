@@ -1,35 +1,28 @@
 //! Reads kustomizations, and runs the real kustomize on a scratch copy of them. Nothing here writes to the user's files.
 
-#[allow(dead_code)]
 mod find;
-#[allow(dead_code)]
 mod graph;
-#[allow(dead_code)]
 mod kustomization;
 mod program;
 mod recorder;
 mod scratch;
-#[allow(dead_code)]
 mod snapshot;
 mod stderr;
-#[allow(dead_code)]
 mod variant;
 
-#[allow(unused_imports)]
 pub(crate) use self::find::{files_under, kustomization_folders};
-pub use self::graph::Need;
 pub(crate) use self::kustomization::{Kustomization, Phase, edited, field_for, is_inline, part_of};
 pub(crate) use self::program::{Build, Kustomize};
 pub use self::recorder::record;
 pub(crate) use self::recorder::{recorder, recordings};
 pub(crate) use self::scratch::Scratch;
-#[allow(unused_imports)]
 pub(crate) use self::{
     graph::{Graph, local_folder},
     snapshot::{Snapshot, Snapshots, Unbuilt},
     variant::{Part, Variant, absolute},
 };
 use crate::problem::Fault;
+pub use crate::problem::Need;
 
 /// Our own name on `PATH`, by which kustomize starts the function.
 pub(crate) const PROGRAM: &str = "krm-patch";

@@ -15,10 +15,11 @@ use krm_fn::Resource;
 use krm_fn::yaml::Node;
 use rayon::prelude::*;
 
-use super::graph::{Graph, Need, Survey};
+use super::graph::{Graph, Survey};
 use super::program::{Kustomize, Program};
 use super::scratch::{Scratch, create_file, create_link};
-use super::{ENABLE_HELM, PROGRAM, Result, Variant};
+use super::{ENABLE_HELM, PROGRAM, Part, Result, Variant};
+use crate::problem::Need;
 
 /// The field in which a wrapper saves what it changes.
 const SAVED: &str = "krmPatchSnapshot";
@@ -85,7 +86,7 @@ impl<'g> Snapshots<'g> {
     /// Builds those of the variants that are new, on all cores.
     pub fn build<'v>(&mut self, variants: impl IntoIterator<Item = &'v Variant>) -> Result<()> {
         let mut seen = HashSet::default();
-        let new: Vec<_> = variants.into_iter().filter(|&it| !self.built.contains_key(it) && seen.insert(it)).collect();
+        let new: Vec<_> = variants.into_iter().filter(|&it| self.known(it).is_none() && seen.insert(it)).collect();
         let mut jobs = Vec::new();
         for (number, &variant) in new.iter().enumerate() {
             let survey = variant.survey(self.graph);
@@ -104,7 +105,16 @@ impl<'g> Snapshots<'g> {
 
     /// The snapshot of a variant that [`Self::build`] was given.
     pub fn get(&self, variant: &Variant) -> Snapshot {
-        self.built.get(variant).cloned().unwrap_or(Err(Unbuilt::Failed(None)))
+        self.known(variant).unwrap_or(Err(Unbuilt::Failed(None)))
+    }
+
+    fn known(&self, variant: &Variant) -> Option<Snapshot> {
+        match variant.resources.as_slice() {
+            [Part::Given(roots)] if variant.fields.view().is_empty() && variant.components.is_empty() => {
+                Some(Ok(roots.iter().cloned().map(Resource::from).collect()))
+            }
+            _ => self.built.get(variant).cloned(),
+        }
     }
 
     /// The snapshot of one variant, which is built if need be.

@@ -95,10 +95,14 @@ impl Variant {
         }
     }
 
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.resources.iter().chain(&self.components)
+    }
+
     pub fn survey(&self, graph: &Graph) -> Survey {
         let folder = self.folder.as_deref().unwrap_or(Path::new(""));
         let mut survey = graph.survey(folder, self.fields.view());
-        for part in self.resources.iter().chain(&self.components) {
+        for part in self.parts() {
             survey.add(&match part {
                 Part::Folder(folder) => graph.survey_of(folder),
                 Part::File(name) => {

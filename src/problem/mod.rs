@@ -9,8 +9,8 @@ use std::sync::Arc;
 use krm_fn::Severity;
 use krm_fn::yaml::{Node, NodeRef};
 
-pub use fault::InputFault;
 pub(crate) use fault::*;
+pub use fault::{InputFault, Need};
 pub(crate) use origin::{Lines, Origin, PatchName};
 
 use crate::path::Path;

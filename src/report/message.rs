@@ -52,6 +52,18 @@ pub fn message(problem: &Problem, colours: Colours) -> String {
     text
 }
 
+/// What is wrong, and what to do about it.
+pub(crate) fn summary_and_fix(problem: &Problem) -> (String, String) {
+    let Words { summary, fix } = words::of(problem, Redactor::for_problem(problem));
+    (summary, fix)
+}
+
+/// As `Deployment web, at /spec/replicas`.
+pub(crate) fn resources_and_field(problem: &Problem) -> Option<String> {
+    let without_patch = Problem { origin: None, ..problem.clone() };
+    context(&without_patch, Redactor::for_problem(problem))
+}
+
 /// As `patch 2 (patches.yaml:14), on Deployment web, at /spec/replicas`.
 pub(super) fn context(problem: &Problem, redactor: Redactor) -> Option<String> {
     let text = problem.origin.as_deref().map(|origin| title_at(origin, problem.at.as_ref().map(Node::view)));

@@ -11,10 +11,10 @@ mod results;
 mod words;
 
 pub use colours::Colours;
-pub(crate) use message::location;
 pub use message::message;
+pub(crate) use message::{location, resources_and_field, summary_and_fix};
 pub use results::results;
-pub(crate) use words::differing;
+pub(crate) use words::{differing, skip_reason};
 
 pub use crate::problem::quote::printable;
 use crate::redact::Redactor;

@@ -16,7 +16,7 @@ pub(crate) use self::blame::{Finding, Patched};
 use self::field::Collector;
 pub(crate) use self::schema::SkippedRule;
 use self::schema::{Caches, Extent, SchemaCheck, Versions};
-use self::violation::Violation;
+pub(crate) use self::violation::Violation;
 pub(crate) use self::written::Written;
 use crate::schema::{Definition, Dialect, Layer, Schemas, Table};
 use crate::target::pod_template_path;

@@ -95,9 +95,11 @@ fn the_manual_has_one_entry_for_each_code_and_no_other() {
 fn each_code_is_in_a_snapshot() {
     let files = files_under(&project_path("tests/product")).into_iter();
     let snapshots: String = files.filter(|(name, _)| name.ends_with(".snap")).map(|(_, text)| text).collect();
-    // Most messages of `migrate` need kustomize, and are among its own tests.
-    let missing: Vec<_> =
-        titles(|file| file != "migration.rs").into_iter().filter(|title| !snapshots.contains(title)).collect();
+    // Most messages of `migrate` and `check` need kustomize, and are among their own tests.
+    let missing: Vec<_> = titles(|file| !["migration.rs", "check.rs"].contains(&file))
+        .into_iter()
+        .filter(|title| !snapshots.contains(title))
+        .collect();
     assert!(missing.is_empty(), "add cases to tests/messages for {missing:?}");
 }
 

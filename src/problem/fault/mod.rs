@@ -2,6 +2,7 @@
 
 #![allow(missing_docs, reason = "each variant is explained by its words in `report` and its entry in the manual")]
 
+mod check;
 mod config;
 mod derive;
 mod document;
@@ -18,6 +19,7 @@ mod value;
 
 use krm_fn::Severity;
 
+pub use self::check::{CheckFault, Need, SkipReason};
 pub use self::config::ConfigFault;
 pub use self::derive::DeriveFault;
 pub use self::document::{DocumentError, Unwritable};
@@ -70,6 +72,7 @@ topics! {
     Value(ValueFault),
     Validity(ValidityFault),
     Run(RunFault),
+    Check(CheckFault),
     Kustomize(KustomizeFault),
     Migration(MigrationFault),
 }

@@ -7,6 +7,7 @@ macro_rules! say {
     };
 }
 
+mod check;
 mod config;
 mod derive;
 mod document;
@@ -21,6 +22,7 @@ mod target;
 mod validity;
 mod value;
 
+pub(crate) use self::check::skip_reason;
 pub(crate) use self::target::differing;
 use super::Redactor;
 use crate::problem::{Fault, Problem};
@@ -42,6 +44,7 @@ pub(super) fn of(problem: &Problem, redactor: Redactor) -> Words {
         Fault::Value(fault) => value::of(fault, redactor),
         Fault::Validity(fault) => validity::of(fault, redactor),
         Fault::Run(fault) => run::of(fault, problem, redactor),
+        Fault::Check(fault) => check::of(fault, problem, redactor),
         Fault::Kustomize(fault) => kustomize::of(fault),
         Fault::Migration(fault) => migration::of(fault, problem, redactor),
     }

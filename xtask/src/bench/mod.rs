@@ -3,6 +3,7 @@
 mod generate;
 mod measure;
 mod peers;
+mod repository;
 mod wide;
 
 use std::env;
@@ -18,7 +19,7 @@ pub use self::measure::{Events, Measure};
 #[derive(clap::Args)]
 pub struct Bench {
     /// Which tables to print
-    #[arg(long, value_enum, value_delimiter = ',', default_value = "peers,function,wide")]
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "peers,function,check,wide")]
     tables: Vec<Table>,
     /// Only the jobs whose name holds this text
     #[arg(long, default_value = "")]
@@ -36,6 +37,8 @@ enum Table {
     Peers,
     /// As a function inside `kustomize build`
     Function,
+    /// `check` on a repository of 200 overlays
+    Check,
     /// Unusual inputs, each at one and ten times its size
     Wide,
 }
@@ -54,6 +57,7 @@ impl Bench {
         self.tables.iter().try_for_each(|table| match table {
             Table::Peers => peers::against_peers(&setup),
             Table::Function => peers::inside_kustomize(&setup),
+            Table::Check => repository::against_builds(&setup),
             Table::Wide => wide::at_two_sizes(&setup),
         })
     }
