@@ -185,16 +185,21 @@ fn batches(jobs: &[Job]) -> Vec<Vec<&Job>> {
 }
 
 /// JSON patches see kustomize's own annotations. A prefix passes over three kinds, which get another group instead.
+///
+/// References are rewritten by a resource's oldest kind, so that gets the prefix too. `vars` need the real kind to stay in
+/// the history, which is why each resource is patched twice.
 fn wrapper_text(number: usize) -> String {
     format!(
         r#"resources: [variant]
 patches:
 - target: {{}}
   patch: |
-    [{{"op": "add", "path": "/{SAVED}", "value": {{"job": {number}, "fields": {{}}}}}},
+    [{{"op": "add", "path": "/{SAVED}", "value": {{"fields": {{}}}}}},
      {{"op": "copy", "from": "/kind", "path": "/{SAVED}/fields/kind"}},
      {{"op": "copy", "from": "/metadata", "path": "/{SAVED}/fields/metadata"}},
      {{"op": "add", "path": "/metadata/annotations", "value": {{}}}}]
+- target: {{}}
+  patch: '[{{"op": "add", "path": "/{SAVED}/job", "value": {number}}}]'
 - target: {{kind: "CustomResourceDefinition|APIService|Namespace"}}
   patch: |
     [{{"op": "copy", "from": "/apiVersion", "path": "/{SAVED}/fields/apiVersion"}},
@@ -205,7 +210,7 @@ transformers:
   kind: PrefixTransformer
   metadata: {{name: kind}}
   prefix: Job{number}Of
-  fieldSpecs: [{{path: kind}}]
+  fieldSpecs: [{{path: kind}}, {{path: 'metadata/annotations/internal.config.kubernetes.io\/previousKinds'}}]
 "#
     )
 }
