@@ -64,6 +64,8 @@ pub mod kustomize;
 
 pub mod derive;
 
+pub mod export;
+
 pub mod migrate;
 
 pub mod check;

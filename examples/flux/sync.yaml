@@ -7,4 +7,7 @@ spec:
   interval: 10m
   prune: true
   sourceRef: {kind: GitRepository, name: flux-system}
-  path: ./examples/flux/rendered
+  path: ./examples/flux/production
+  postBuild:
+    substitute:
+      region: eu-west

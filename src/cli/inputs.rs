@@ -24,7 +24,7 @@ pub struct Job {
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    flags: ConfigFlags,
+    pub flags: ConfigFlags,
     #[arg(skip)]
     pub rewrites_files: bool,
 }

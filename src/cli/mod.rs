@@ -6,6 +6,7 @@ mod completions;
 mod derive;
 mod diff;
 mod explain;
+mod export;
 mod function;
 mod in_place;
 mod inputs;
@@ -67,6 +68,7 @@ enum Command {
     Apply(apply::Apply),
     Diff(diff::Diff),
     Explain(explain::Explain),
+    Export(export::Export),
     Derive(derive::Derive),
     Migrate(migrate::Migrate),
     Schema(schema::Schema),
@@ -120,6 +122,7 @@ pub fn main() -> ExitCode {
         Some(Command::Apply(command)) => command.run(),
         Some(Command::Diff(command)) => command.run(),
         Some(Command::Explain(command)) => command.run(),
+        Some(Command::Export(command)) => command.run(),
         Some(Command::Derive(command)) => command.run(),
         Some(Command::Migrate(command)) => command.run(),
         Some(Command::Schema(command)) => command.run(),

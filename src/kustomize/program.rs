@@ -64,6 +64,11 @@ impl Kustomize {
         self.start_with(Program::Kustomize, scratch, &scratch.path_of(folder))
     }
 
+    /// Like [`Self::start`], with `kubectl kustomize` where there is no `kustomize`.
+    pub fn start_installed(&self, scratch: &Scratch, folder: &Path) -> Result<Running> {
+        self.start_with(Program::find()?, scratch, &scratch.path_of(folder))
+    }
+
     /// Like [`Self::start`], for a folder that is in `scratch` already.
     pub(super) fn start_with(&self, program: Program, scratch: &Scratch, folder: &Path) -> Result<Running> {
         let [name, subcommand] = program.command();
@@ -123,7 +128,7 @@ impl Build {
     }
 
     /// Whether stderr holds this text.
-    pub(super) fn mentions(&self, text: &str) -> bool {
+    pub fn mentions(&self, text: &str) -> bool {
         self.stderr.contains(text)
     }
 

@@ -16,7 +16,6 @@ pub(crate) use self::file::SecretKinds;
 pub(crate) use self::foreign::foreign_message;
 pub(crate) use self::message::{Redactor, is_text_for_file, visible_path};
 pub(crate) use self::places::SecretPlaces;
-#[expect(unused_imports)]
 pub(crate) use self::value::masked;
 pub(crate) use self::value::{Redacted, View, hidden_values};
 

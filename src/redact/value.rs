@@ -145,7 +145,6 @@ impl Serialize for Redacted<'_> {
 }
 
 /// A resource with a mask in place of each hidden value, and of each string that holds one.
-#[expect(dead_code)]
 pub(crate) fn masked(resource: &Node) -> Node {
     fn to_node(value: Redacted<'_>) -> Node {
         match value.view() {

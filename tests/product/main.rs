@@ -8,6 +8,7 @@ mod differences;
 mod docs;
 mod examples;
 mod explain;
+mod export;
 mod judges;
 mod limits;
 mod messages;

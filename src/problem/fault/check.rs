@@ -34,6 +34,10 @@ pub enum CheckFault {
     /// A fault that our engine finds too. It keeps its code, and gets a fix that kustomize understands.
     Shared(Box<Fault>),
     FunctionUnguarded,
+    StaleExport {
+        folder: String,
+        still_builds: bool,
+    },
     NothingChecked {
         folder: String,
     },
@@ -86,7 +90,7 @@ pub enum SkipReason {
 impl CheckFault {
     /// Whether it is about something that kustomize does, and our engine does not.
     pub(crate) fn is_difference(&self) -> bool {
-        !matches!(self, Self::ChangesNothing | Self::FunctionUnguarded | Self::Shared(_))
+        !matches!(self, Self::ChangesNothing | Self::FunctionUnguarded | Self::StaleExport { .. } | Self::Shared(_))
     }
 
     pub(super) fn class(&self) -> Class {
@@ -100,6 +104,7 @@ impl CheckFault {
             Self::ChangesNothing => ("changes-nothing", Warning),
             Self::Shared(fault) => fault.class(),
             Self::FunctionUnguarded => ("function-unguarded", Warning),
+            Self::StaleExport { .. } => ("stale-export", Error),
             Self::NothingChecked { .. } | Self::NoPreview { .. } | Self::NoPatches { .. } => ("nothing-checked", Error),
             Self::BadBaseline { .. } => ("bad-baseline", Error),
         }

@@ -6,6 +6,7 @@ mod check;
 mod config;
 mod derive;
 mod document;
+mod export;
 mod input;
 mod json;
 mod kustomize;
@@ -23,6 +24,7 @@ pub use self::check::{CheckFault, Need, SkipReason};
 pub use self::config::ConfigFault;
 pub use self::derive::DeriveFault;
 pub use self::document::{DocumentError, Unwritable};
+pub use self::export::{ExportFault, Unsupported};
 pub use self::input::InputFault;
 pub use self::json::JsonFault;
 pub use self::kustomize::KustomizeFault;
@@ -74,6 +76,7 @@ topics! {
     Run(RunFault),
     Check(CheckFault),
     Kustomize(KustomizeFault),
+    Export(ExportFault),
     Migration(MigrationFault),
 }
 

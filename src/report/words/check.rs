@@ -84,6 +84,10 @@ pub(super) fn of(fault: &CheckFault, problem: &Problem, redactor: Redactor) -> W
                 _ => say!("{summary}", "correct the patch; {if_meant}"),
             }
         }
+        CheckFault::StaleExport { folder, still_builds } => {
+            let effect = if *still_builds { "no longer gives what its config does" } else { "fails the build" };
+            say!("the export in `{folder}` {effect}", "run `krm-patch export --refresh`")
+        }
         CheckFault::FunctionUnguarded => say!(
             "a build without `--enable-exec` skips this function silently, and gives unpatched resources",
             "list the guard `krm-patch-needs--enable-exec` under `generators`, as docs/kustomize.md shows"

@@ -11,6 +11,7 @@ mod check;
 mod config;
 mod derive;
 mod document;
+mod export;
 mod input;
 mod json;
 mod kustomize;
@@ -46,6 +47,7 @@ pub(super) fn of(problem: &Problem, redactor: Redactor) -> Words {
         Fault::Run(fault) => run::of(fault, problem, redactor),
         Fault::Check(fault) => check::of(fault, problem, redactor),
         Fault::Kustomize(fault) => kustomize::of(fault),
+        Fault::Export(fault) => export::of(fault),
         Fault::Migration(fault) => migration::of(fault, problem, redactor),
     }
 }

@@ -127,7 +127,7 @@ fn the_log_of_json_and_merge_patches_replays() {
 }
 
 /// An operation with selectors, wildcards, flags, missing parents or a pointer into a string.
-fn extended_operation(rng: &mut Rng) -> Value {
+pub fn extended_operation(rng: &mut Rng) -> Value {
     let list = pick(rng, &["/spec/outputs", "/spec/new/outputs", "/spec/app.yaml/outputs", "/spec/*/outputs"]);
     let item = pick(rng, &["[name=a]", "[name=b]", "[name=c]", "[port=2]", "*", "0", "-", "-1"]);
     let (path, value) = match rng.usize(..4) {

@@ -1,6 +1,7 @@
 //! Random patches, judged by other implementations and by laws. `docs/testing.md` describes the long mode.
 
 mod differences;
+mod export;
 mod kubectl;
 mod laws;
 mod log;

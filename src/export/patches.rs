@@ -1,0 +1,172 @@
+//! Turns a run into the entries of a `patches:` list.
+
+use krm_fn::Resource;
+use krm_fn::yaml::{Node, NodeRef};
+
+use super::operation::{Operation, patch_text};
+use super::reads::{self, Purpose, Read};
+use super::resource::History;
+use super::target::{Target, Targets};
+use super::trace::Intent;
+use super::{Refusal, Refused};
+use crate::config::{Patch, Plan, Selection};
+use crate::edit::Change;
+use crate::engine::{Application, Outcome, Run};
+use crate::patch::Body;
+use crate::path::{Path, Step};
+use crate::problem::{ExportFault, Problem, Secrecy, Unsupported};
+use crate::redact::SecretPlaces;
+
+/// The entries of a `patches:` list that does under plain kustomize what the run did.
+pub fn patches(plan: &Plan, run: &Run) -> Result<Node, Refusal> {
+    if run.has_failed() {
+        return Err(Refusal(run.problems.clone()));
+    }
+    let mut log = Log::new(run);
+    run.log.iter().for_each(|application| log.follow(&plan.patches[application.patch], application));
+    let Log { mut histories, mut refused, by_resource, .. } = log;
+
+    // A deletion may free a name that another resource takes.
+    let mut order = Vec::from_iter(0..run.outcomes.len());
+    order.sort_by_key(|&index| run.outcomes[index].after.is_some());
+    let mut targets = Targets::default();
+    for (turn, outcome) in order.iter().map(|&index| &run.outcomes[index]).enumerate() {
+        targets.add(turn, &outcome.before, outcome.after.as_ref());
+    }
+    let mut entries = Node::list();
+    for (turn, index) in order.into_iter().enumerate() {
+        let (Some(history), outcome) = (histories[index].take(), &run.outcomes[index]) else { continue };
+        let by_namespace = by_resource[index].iter().any(|&it| selects_by_namespace(&plan.patches[run.log[it].patch]));
+        match entries_for(outcome, history, || targets.of(turn, &outcome.before, by_namespace)) {
+            Ok(own) => own.into_iter().for_each(|entry| entries.push(entry)),
+            Err(refusal) => refused.push((index, refusal)),
+        }
+    }
+    if refused.is_empty() {
+        return Ok(entries);
+    }
+    refused.sort_by_key(|(index, _)| *index);
+    refused.dedup_by_key(|(index, _)| *index);
+    let problem = |(index, (fault, path)): (usize, Refused)| {
+        let resource = run.outcomes[index].before.clone();
+        let secrecy = Secrecy::of(resource.root.view());
+        Problem { secrecy, resources: vec![resource], ..Problem::new(fault).in_field(path) }
+    };
+    Err(Refusal(refused.into_iter().map(problem).collect()))
+}
+
+/// The histories of the resources that the run has changed or read.
+struct Log<'r> {
+    run: &'r Run,
+    by_resource: Vec<Vec<usize>>,
+    histories: Vec<Option<History>>,
+    refused: Vec<(usize, Refused)>,
+}
+
+impl<'r> Log<'r> {
+    fn new(run: &'r Run) -> Self {
+        let histories = run.outcomes.iter().map(|_| None).collect();
+        Self { run, by_resource: run.log_by_resource(), histories, refused: Vec::new() }
+    }
+
+    fn history(&mut self, resource: usize) -> &mut History {
+        self.histories[resource].get_or_insert_with(|| {
+            let Outcome { before, after } = &self.run.outcomes[resource];
+            let changes = self.by_resource[resource].iter().flat_map(|&application| &self.run.log[application].changes);
+            let states = [before].into_iter().chain(after).map(|state| &state.root);
+            History::new(before, SecretPlaces::in_any_of(states).with_changes(changes))
+        })
+    }
+
+    fn follow(&mut self, patch: &Patch, application: &Application) {
+        let (resource, changes) = (application.resource, &application.changes);
+        // What led to no change needs no test, unless the config states that test itself.
+        let counts =
+            |read: &&Read| !changes.is_empty() || (read.purpose == Purpose::Test && !is_set(&read.cause, "optional"));
+        let all = reads::of(application);
+        let mut reads: Vec<_> = all.iter().filter(counts).collect();
+        reads.sort_by_key(|read| read.changes_before);
+        let mut reads = reads.into_iter().peekable();
+        let mut copied = None;
+        for index in 0..=changes.len() {
+            while let Some(read) = reads.next_if(|read| read.changes_before <= index) {
+                // A move logs its removal first.
+                let write = (index..changes.len()).take(2).find(|&it| changes[it].kind.new_value().is_some());
+                let write = write.filter(|&it| changes[it].cause.is(&read.cause));
+                let write = write.filter(|_| read.purpose == Purpose::Copy && read.resource.is_none());
+                match write.and_then(|it| self.history(resource).note_secret_copy(&read.path, &changes[it])) {
+                    Some(()) => copied = write,
+                    None => self.note_read(read.resource.unwrap_or(resource), &read.path, read.purpose),
+                }
+            }
+            let Some(change) = changes.get(index).filter(|_| copied != Some(index)) else { continue };
+            // A string can only be replaced whole, so the result depends on all of it.
+            let is_in_string = change.path.enclosing_string().is_some();
+            let needs_absence = is_set(&change.cause, "ifAbsent") && matches!(change.path.last(), Some(Step::Key(_)));
+            if is_in_string || needs_absence {
+                self.note_read(resource, &change.path, Purpose::Compute);
+            }
+            self.history(resource).note_change(change, intent_of(patch, change));
+        }
+    }
+
+    fn note_read(&mut self, resource: usize, path: &Path, purpose: Purpose) {
+        let refusal = self.history(resource).note_read(path, purpose).err();
+        self.refused.extend(refusal.map(|refusal| (resource, refusal)));
+    }
+}
+
+fn is_set(operation: &Node, flag: &str) -> bool {
+    operation.get("op").and(operation.get(flag)).and_then(|flag| flag.as_bool()) == Some(true)
+}
+
+fn intent_of(patch: &Patch, change: &Change) -> Intent {
+    let cause = change.cause.view();
+    let says = |node: NodeRef<'_>, key| node.get(key).is_some_and(|word| word.text() == "replace");
+    let asks_to_replace = says(cause, "op")
+        || [cause].into_iter().chain(cause.items()).any(|node| says(node, "$patch"))
+        || (cause.is_list() && cause.is_empty())
+        || patch.documents.iter().all(|document| matches!(document.body, Body::Merge(_)));
+    if asks_to_replace { Intent::Replace } else { Intent::Keep }
+}
+
+fn selects_by_namespace(patch: &Patch) -> bool {
+    let by_target = match &patch.selection {
+        Selection::Targets(targets) => targets.iter().any(|(target, _)| target.namespace.source().is_some()),
+        _ => patch.documents.iter().any(|document| document.header.namespace.is_some()),
+    };
+    by_target || patch.exclude.iter().any(|target| target.namespace.source().is_some())
+}
+
+fn entries_for(outcome: &Outcome, history: History, target: impl Fn() -> Option<Target>) -> Result<Vec<Node>, Refused> {
+    let mut operations = history.operations(outcome.after.as_ref())?;
+    if operations.is_empty() && outcome.after.is_some() {
+        return Ok(Vec::new());
+    }
+    let refuse = |unsupported| (ExportFault::Unsupported(unsupported), Path::default());
+    if outcome.before.name().is_empty() {
+        return Err(refuse(Unsupported::NoName));
+    }
+    let Target { node, name, reads_history } = target().ok_or(refuse(Unsupported::SharedTarget))?;
+    if outcome.after.is_none() && reads_history {
+        // A first patch would hide the resource from the one that deletes it.
+        operations.clear();
+    } else if let Some(name) = name {
+        // A target also meets each resource that once had this name.
+        let path = Path::of_keys(&["metadata", "name"]);
+        operations.retain(|operation| !matches!(operation, Operation::Test(tested, _) if *tested == path));
+        operations.insert(0, Operation::Test(path, name.into()));
+    }
+    let json_patch = (!operations.is_empty()).then(|| patch_text(&operations));
+    let patches =
+        json_patch.into_iter().chain(outcome.after.is_none().then(|| deletion(&outcome.before).view().to_yaml()));
+    let entry = |patch: String| Node::from_iter([("target", node.clone()), ("patch", patch.into())]);
+    Ok(patches.map(entry).collect())
+}
+
+fn deletion(resource: &Resource) -> Node {
+    let metadata = Node::from_iter([("name", resource.name())]);
+    let header =
+        ["apiVersion", "kind"].into_iter().filter_map(|key| Some((key, resource.root.get(key)?.text().into())));
+    [("$patch", "delete".into())].into_iter().chain(header).chain([("metadata", metadata)]).collect()
+}

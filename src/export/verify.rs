@@ -1,0 +1,161 @@
+//! Finds patches for a kustomization, and has the real kustomize show that they give the function's result.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use krm_fn::yaml::Node;
+use krm_fn::{Host, Resource};
+
+use super::generated::{Listing, from_here, shown};
+use super::resource::as_patched;
+use super::site::Site;
+use super::{Refusal, patches};
+use crate::config::{Plan, Reach};
+use crate::engine::{self, Run};
+use crate::kustomize::{Graph, Kustomization, Need, Snapshot, Snapshots, Unbuilt, Variant};
+use crate::problem::{CheckFault, ExportFault, Fault, Problem};
+
+/// Patches, and where they are to be listed.
+pub(super) struct Candidate {
+    pub listing: Listing,
+    pub patches: Node,
+}
+
+/// What the configs do as a function.
+pub(super) struct Goal<'s, 'g> {
+    site: &'s Site<'g>,
+    plan: Plan,
+    pub run: Run,
+    /// The Component that is tried first.
+    component: Option<Candidate>,
+}
+
+impl<'s, 'g> Goal<'s, 'g> {
+    /// What must be built before [`Goal::new`].
+    pub fn inputs(site: &Site<'_>) -> [Variant; 2] {
+        [site.up_to(site.stage(), None), site.up_to(Listing::Components, None)]
+    }
+
+    pub fn new(site: &'s Site<'g>, snapshots: &Snapshots<'_>) -> Result<Self, Refusal> {
+        let [input, early_input] = Self::inputs(site);
+        let (plan, run) = run_configs(site, snapshots.get(&input))?;
+        let patches = match (site.listed, site.stage()) {
+            (_, Listing::Components) => Some(patches(&plan, &run)?),
+            (Some(Listing::Transformers), _) => None,
+            _ if early_input == input => Some(patches(&plan, &run)?),
+            // The configs may need what the later steps do, so a failure here only rules out the Component.
+            _ => snapshots
+                .get(&early_input)
+                .ok()
+                .and_then(|resources| patches(&plan, &engine::run(&plan, resources.to_vec(), Host::Other)).ok()),
+        };
+        Ok(Self {
+            site,
+            plan,
+            run,
+            component: patches.map(|patches| Candidate { listing: Listing::Components, patches }),
+        })
+    }
+
+    /// What [`Goal::reach`] builds first.
+    pub fn first_try(&self) -> Option<Variant> {
+        self.component.as_ref().map(|it| self.site.with_patches(it.listing, &it.patches))
+    }
+
+    /// The Component if it gives the function's result, and else transformers, which run where the function does.
+    pub fn reach(&mut self, snapshots: &mut Snapshots<'_>) -> Result<Candidate, Refusal> {
+        if let Some((variant, component)) = self.first_try().zip(self.component.take()) {
+            match compare(self.site, &self.run, snapshots.take(&variant)?) {
+                Ok(()) => return Ok(component),
+                Err(refusal) if self.site.settings.early => return Err(refusal),
+                Err(_) => {}
+            }
+        }
+        let (listing, patches) = (Listing::Transformers, patches(&self.plan, &self.run)?);
+        compare(self.site, &self.run, snapshots.take(&self.site.with_patches(listing, &patches))?)?;
+        Ok(Candidate { listing, patches })
+    }
+}
+
+fn run_configs(site: &Site<'_>, input: Snapshot) -> Result<(Plan, Run), Refusal> {
+    let resources = resources_of(site, input, |folder, cause| ExportFault::BuildFails { folder, cause })?;
+    // Messages name files as the user would.
+    let settings = site.settings.clone().with_paths(from_here);
+    let mut plan = Plan::of_files(&settings.configs, &Reach { base: settings.base, root: settings.root }, Host::Other);
+    if settings.deny_warnings {
+        plan.deny_warnings();
+    }
+    let run = engine::run(&plan, resources.to_vec(), Host::Other);
+    if run.has_failed() { Err(Refusal(run.problems)) } else { Ok((plan, run)) }
+}
+
+fn resources_of(
+    site: &Site<'_>,
+    snapshot: Snapshot,
+    failed: impl Fn(String, Option<String>) -> ExportFault,
+) -> Result<Arc<[Resource]>, ExportFault> {
+    snapshot.map_err(|unbuilt| match unbuilt {
+        Unbuilt::Needs(need, folder) => {
+            let need = match need {
+                Need::Remote => "fetches a base",
+                Need::Helm => "inflates a chart",
+                Need::Function => "runs a function",
+            };
+            ExportFault::NeedsFlags { need, folder: shown(&folder) }
+        }
+        Unbuilt::Failed(cause) => failed(shown(&site.kustomization.folder), cause),
+    })
+}
+
+fn compare(site: &Site<'_>, run: &Run, built: Snapshot) -> Result<(), Refusal> {
+    let built = resources_of(site, built, |folder, cause| ExportFault::ExportFails { folder, cause })?;
+    let mut pairs = run.resources().zip(built.iter());
+    let differing = pairs.find(|(wanted, built)| as_patched(wanted) != as_patched(built)).map(|(wanted, _)| wanted);
+    if differing.is_none() && run.resources().count() == built.len() {
+        return Ok(());
+    }
+    let fault = ExportFault::ResultDiffers { folder: shown(&site.kustomization.folder) };
+    Err(Refusal(vec![Problem { resources: differing.into_iter().cloned().collect(), ..Problem::new(fault) }]))
+}
+
+/// An export that no longer gives what its configs do.
+#[allow(dead_code)]
+pub(crate) struct Stale {
+    /// The generated kustomization file.
+    pub file: PathBuf,
+    /// A `stale-export`, or else the errors that keep the configs from running.
+    pub problems: Vec<Problem>,
+}
+
+/// Judges the exports that these kustomizations list. One whose input cannot be built is passed over.
+#[allow(dead_code)]
+pub(crate) fn find_stale<'g>(
+    kustomizations: impl IntoIterator<Item = &'g Kustomization>,
+    graph: &'g Graph,
+    snapshots: &mut Snapshots<'_>,
+) -> Result<Vec<Stale>, Box<Fault>> {
+    let (mut sites, mut stale) = (Vec::new(), Vec::new());
+    for kustomization in kustomizations {
+        match Site::existing(kustomization, graph) {
+            Some(Ok(site)) => sites.push(([site.up_to(site.stage(), None), site.as_written()], site)),
+            Some(Err(Refusal(problems))) => stale.push(Stale { file: kustomization.file(), problems }),
+            None => {}
+        }
+    }
+    snapshots.build(sites.iter().flat_map(|(variants, _)| variants))?;
+    for ([input, written], site) in sites.iter().filter(|([input, _], _)| snapshots.get(input).is_ok()) {
+        let file = graph.get(&site.folder).map_or_else(|| site.folder.clone(), Kustomization::file);
+        let problems = match run_configs(site, snapshots.get(input)) {
+            Ok((_, run)) => {
+                let built = snapshots.get(written);
+                let (folder, still_builds) = (shown(&site.kustomization.folder), built.is_ok());
+                let Err(Refusal(found)) = compare(site, &run, built) else { continue };
+                let resources = found.into_iter().flat_map(|problem| problem.resources).collect();
+                vec![Problem { resources, ..Problem::new(CheckFault::StaleExport { folder, still_builds }) }]
+            }
+            Err(Refusal(problems)) => problems.into_iter().filter(Problem::is_error).collect(),
+        };
+        stale.push(Stale { file, problems });
+    }
+    Ok(stale)
+}
