@@ -71,7 +71,11 @@ fn lines_after(prefix: &str) -> impl Iterator<Item = &'static str> {
 
 #[cfg(test)]
 mod tests {
+    use krm_fn::yaml::Node;
+
     use super::*;
+    use crate::expression::Rule;
+    use crate::schema::Constraints;
 
     #[test]
     fn every_line_is_found_and_decodes_to_itself() {
@@ -81,9 +85,20 @@ mod tests {
         }
         for line in TABLE.lines().filter_map(|line| line.strip_prefix("keywords ")) {
             let (name, json) = line.split_once(' ').unwrap();
-            assert_eq!(krm_fn::yaml::Node::parse(keywords(name).unwrap()).unwrap().view().to_json(), json);
+            assert_eq!(Node::parse(keywords(name).unwrap()).unwrap().view().to_json(), json);
         }
         assert_eq!(versions(Dialect::BuiltIn, "autoscaling", "HorizontalPodAutoscaler").len(), 2);
         assert!(versions(Dialect::BuiltIn, "apps", "Deploy").is_empty());
+    }
+
+    #[test]
+    fn every_pattern_and_rule_compiles() {
+        for json in TABLE.lines().filter_map(|line| Some(line.strip_prefix("keywords ")?.split_once(' ')?.1)) {
+            let constraints = Constraints::read(Node::parse(json).unwrap().view());
+            let patterns = constraints.pattern.iter().filter_map(|pattern| regex_lite::Regex::new(pattern).err());
+            let rules = constraints.rules.iter().filter_map(|rule| Rule::compile(&rule.expression).err());
+            let errors: Vec<_> = patterns.map(|it| it.to_string()).chain(rules.map(|it| it.to_string())).collect();
+            assert!(errors.is_empty(), "{json}: {errors:?}");
+        }
     }
 }

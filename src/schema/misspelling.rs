@@ -1,5 +1,6 @@
 //! What the author of a field that a type lacks probably meant.
 
+use super::facts;
 use super::layer::Layer;
 use crate::nearest::near_miss;
 use crate::path::{IDENTITY_FIELDS, Location, Path, Step};
@@ -21,23 +22,39 @@ impl<'a> UnknownField<'a> {
         Self { key, map, at: with_any_item(&at.to_path()), root }
     }
 
-    /// A field with nearly this name, else the nearest with this name inside the map, else anywhere in the kind.
+    /// `None` if the key may well be a field of a newer version.
     pub fn meant(&self) -> Option<Misspelling> {
-        let (key, (root, root_keys)) = (self.key, self.root);
         let names = || self.map.fields().map(|(name, _)| name);
-        if let Some(meant) = near_miss(key, names()) {
+        if let Some(meant) = near_miss(self.key, names()) {
             return Some(Misspelling::Of(meant.to_owned()));
         }
-        let inside = self.map.find_field(key).map(|rest| format!("{}{rest}", self.at));
-        let is_identity = inside.is_none() && IDENTITY_FIELDS.iter().any(|keys| keys.last() == Some(&key));
-        let path = inside.or_else(|| Some(format!("{}{}", Path::of_keys(root_keys), root.find_field(key)?)))?;
+        if names().eq(["matchExpressions", "matchLabels"]) {
+            return Some(Misspelling::Under(&["matchLabels"]));
+        }
+        let is_metadata = self.map.object().is_some_and(|(name, _)| name == facts::OBJECT_META);
+        let is_no_field_name = self.key.contains(['.', '/', ' ', '=']);
+        self.at_another_depth()
+            .or(is_metadata.then_some(Misspelling::Under(&["labels", "annotations"])))
+            .or(is_no_field_name.then_some(Misspelling::Misplaced))
+    }
+
+    /// The nearest field of this name inside the map, else anywhere in the kind.
+    fn at_another_depth(&self) -> Option<Misspelling> {
+        let (key, (root, root_keys)) = (self.key, self.root);
+        let from_root = |rest: String| format!("{}{rest}", Path::of_keys(root_keys));
+        // A CRD does not spell out `metadata`.
+        let in_metadata = matches!(key, "name" | "namespace" | "labels" | "annotations" | "finalizers");
+        let in_metadata = in_metadata.then(|| from_root(format!("/metadata/{key}")));
+        let inside = || Some(format!("{}{}", self.at, self.map.find_field(key)?));
+        if let Some(path) = in_metadata.clone().filter(|_| self.at.is_root()).or_else(inside) {
+            return Some(Misspelling::BelongsAt(path));
+        }
+        if !IDENTITY_FIELDS.iter().any(|keys| keys.last() == Some(&key)) {
+            return root.find_field(key).map(from_root).or(in_metadata).map(Misspelling::BelongsAt);
+        }
         // A volume's `secret` has `secretName` where others have `name`.
-        let longer: Vec<_> = names().filter(|name| ends_in_word(name, key)).collect();
-        Some(match longer[..] {
-            [meant] if is_identity && !self.at.is_root() => Misspelling::Of(meant.to_owned()),
-            _ if is_identity => Misspelling::Misplaced,
-            _ => Misspelling::BelongsAt(path),
-        })
+        let longer: Vec<_> = self.map.fields().map(|(name, _)| name).filter(|name| ends_in_word(name, key)).collect();
+        Some(if let [meant] = longer[..] { Misspelling::Of(meant.to_owned()) } else { Misspelling::Misplaced })
     }
 
     /// `Container` for a type with a name. Those of a CRD have none, and go by kind and field: "HelmRelease's `spec`".

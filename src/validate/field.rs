@@ -5,6 +5,7 @@ use std::cell::RefCell;
 
 use krm_fn::yaml::{Node, NodeRef};
 
+use super::counterparts;
 use super::placeholder::is_placeholder;
 use super::violation::{Fix, Reason, Violation};
 use crate::path::{Path, Step};
@@ -31,6 +32,7 @@ enum Link<'a> {
 pub(super) struct Field<'c, 'a> {
     collector: &'c Collector<'a>,
     node: Option<NodeRef<'a>>,
+    before: Option<NodeRef<'a>>,
     /// The index of the parent's link, and the step from there. `None` at the root.
     link: Option<(Option<usize>, Link<'a>)>,
 }
@@ -44,7 +46,7 @@ impl<'a> Collector<'a> {
     }
 
     pub fn root(&self, root: NodeRef<'a>) -> Field<'_, 'a> {
-        Field { collector: self, node: Some(root), link: None }
+        Field { collector: self, node: Some(root), before: self.before, link: None }
     }
 
     pub fn into_violations(self) -> Vec<Violation> {
@@ -54,7 +56,9 @@ impl<'a> Collector<'a> {
 
 impl<'c, 'a> Field<'c, 'a> {
     pub fn get(self, key: &'a str) -> Self {
-        self.child(self.store_link(), Link::Key(key), self.node.and_then(|node| node.get(key)))
+        let node = self.node.and_then(|node| node.get(key));
+        let before = if self.differs() { self.before.and_then(|before| before.get(key)) } else { node };
+        self.child(self.store_link(), Link::Key(key), node, before)
     }
 
     pub fn get_path(self, keys: &[&'a str]) -> Self {
@@ -64,15 +68,15 @@ impl<'c, 'a> Field<'c, 'a> {
     /// The items of a list.
     pub fn items(self) -> impl Iterator<Item = Self> {
         let parent = self.node.and_then(|_| self.store_link());
-        let items = self.node.into_iter().flat_map(NodeRef::items).enumerate();
-        items.map(move |(index, item)| self.child(parent, Link::Index(index), Some(item)))
+        let items = self.node.into_iter().flat_map(move |list| counterparts::of_items(list, self.before)).enumerate();
+        items.map(move |(index, (item, before))| self.child(parent, Link::Index(index), Some(item), before))
     }
 
     /// The keys and values of a map.
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> {
         let parent = self.node.and_then(|_| self.store_link());
-        let fields = self.node.into_iter().flat_map(NodeRef::fields);
-        fields.map(move |(key, value)| (key, self.child(parent, Link::Key(key), Some(value))))
+        let fields = self.node.into_iter().flat_map(move |map| counterparts::of_fields(map, self.before));
+        fields.map(move |(key, value, before)| (key, self.child(parent, Link::Key(key), Some(value), before)))
     }
 
     pub fn node(self) -> Option<NodeRef<'a>> {
@@ -108,19 +112,17 @@ impl<'c, 'a> Field<'c, 'a> {
     /// Whether a patch may have changed this field or anything in it. A check that reads only unchanged fields can be
     /// skipped, since it cannot find anything new.
     pub fn is_changed(self) -> bool {
-        self.collector.before.is_none_or(|root| self.differs_from(self.find_in(root)))
+        self.collector.before.is_none() || self.differs()
     }
 
     /// The items that a patch may have changed.
     pub fn changed_items(self) -> impl Iterator<Item = Self> {
-        let mut before = self.node.and_then(|_| self.before()).into_iter().flat_map(NodeRef::items);
-        self.items().filter(move |item| item.differs_from(before.next()))
+        self.items().filter(|item| item.differs())
     }
 
     /// The keys and values that a patch may have changed. One that it removed is not among them.
     pub fn changed_fields(self) -> impl Iterator<Item = (&'a str, Self)> {
-        let before = self.node.and_then(|_| self.before());
-        self.fields().filter(move |(key, value)| value.differs_from(before.and_then(|map| map.get(key))))
+        self.fields().filter(|(_, value)| value.differs())
     }
 
     pub fn is_item(self) -> bool {
@@ -146,8 +148,15 @@ impl<'c, 'a> Field<'c, 'a> {
         Reported(Some(&self.collector.violations))
     }
 
-    fn child(self, parent: Option<usize>, link: Link<'a>, node: Option<NodeRef<'a>>) -> Self {
-        Self { collector: self.collector, node: node.filter(|node| !node.is_null()), link: Some((parent, link)) }
+    fn child(
+        self,
+        parent: Option<usize>,
+        link: Link<'a>,
+        node: Option<NodeRef<'a>>,
+        before: Option<NodeRef<'a>>,
+    ) -> Self {
+        let [node, before] = [node, before].map(|value| value.filter(|value| !value.is_null()));
+        Self { collector: self.collector, node, before, link: Some((parent, link)) }
     }
 
     /// Stores this field's link, for its children to refer to.
@@ -161,25 +170,15 @@ impl<'c, 'a> Field<'c, 'a> {
         self.collector.links.borrow().get(parent?).copied()
     }
 
-    /// The value at this field's path in the resource that it is compared with.
+    /// This field's value in the resource that it is compared with.
     pub fn before(self) -> Option<NodeRef<'a>> {
-        self.find_in(self.collector.before?)
+        self.before
     }
 
-    fn differs_from(self, before: Option<NodeRef<'a>>) -> bool {
-        match (self.node, before.filter(|before| !before.is_null())) {
+    fn differs(self) -> bool {
+        match (self.node, self.before) {
             (Some(now), Some(before)) => !now.is(before),
             (now, before) => now.is_some() || before.is_some(),
-        }
-    }
-
-    /// The value at this field's path in another resource.
-    fn find_in(self, root: NodeRef<'a>) -> Option<NodeRef<'a>> {
-        let Some((parent, link)) = self.link else { return Some(root) };
-        let holder = Self { link: self.parent_link(parent), ..self }.find_in(root)?;
-        match link {
-            Link::Key(key) => holder.get(key),
-            Link::Index(index) => holder.item(index),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Finds what the API server would reject in a resource: by its schema, and by the server's other rules.
 
 mod blame;
+mod counterparts;
 mod field;
 mod history;
 mod placeholder;

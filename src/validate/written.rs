@@ -77,6 +77,9 @@ impl<'a> Written<'a> {
                 let below = pointer.strip_prefix(&with_any_item(&path.prefix(path.depth() - 1)).to_string())?;
                 Some((map, with_key_moved(map, key, below)?))
             }
+            (Some(map), Misspelling::Under([parent])) => {
+                Some((map, with_key_moved(map, key, &Path::of_keys(&[parent, key]).to_string())?))
+            }
             (None, Misspelling::Of(meant)) => {
                 let pointer = Pointer::parse(self.pointer?.text(), Syntax::Strict).ok()?;
                 let index = pointer.steps.iter().rposition(|step| step == key)?;

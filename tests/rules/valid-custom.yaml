@@ -27,6 +27,7 @@
                   - {rule: "!has(self.ratio) || self.ratio / 2.0 >= 0.5"}
                   - {rule: "!has(self.door) || self.door.startsWith('/')", message: no slash}
                   properties:
+                    count: {type: integer, format: int32}
                     heat: {type: integer, minimum: 0, exclusiveMinimum: true, multipleOf: 5}
                     max-heat: {type: integer, default: 100}
                     fuel: {type: string, enum: [oak, gas], default: oak}
@@ -61,6 +62,7 @@
   - {name: A placeholder excuses no other rule, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {door: "${DOOR}", heat: 105}}}]}, error: [too hot]}
   - {name: A required field is removed, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {heat: null}}}]}, error: ["`heat`: Required"]}
   - {name: An exclusive bound, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {heat: 0}}}]}, error: [greater than 0]}
+  - {name: The format int32 is not enforced, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {count: 5000000000}}}]}, changed: [Kiln/dry]}
   - {name: A multiple, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {heat: 51}}}]}, error: [multiple of 5]}
   - {name: An enum, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {fuel: Gas}}}]}, error: ["write `gas`"]}
   - {name: An empty string is a value in a custom kind, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {fuel: ""}}}]}, error: [Unsupported]}
@@ -102,6 +104,10 @@
   cases:
   - {name: A CRD among the items comes before the bundled one, patch: {spec: {value: 1}}, changed: [HelmRelease/mill]}
   - {name: A CRD among the items is exact, patch: {spec: {suspend: true}}, error: [suspend]}
+  - name: A CRD's own schema is checked below items
+    entry: {target: {kind: CustomResourceDefinition}}
+    ops: [{op: add, path: /spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/tags, value: {type: array, items: {type: string, maxLenght: 1}}}]
+    error: ["write `maxLength`"]
   - name: A CRD among the items counts as the patches leave it
     spec:
       patches:
@@ -115,6 +121,7 @@
   cases:
   - {name: A field at another depth in a bundled CRD, patch: {chart: {version: 2.0.0}}, error: [/spec/chart/spec/version]}
   - {name: Any other unknown field of a bundled CRD is a warning, patch: {humidity: 1}, changed: [HelmRelease/mill], warning: [unknown-field]}
+  - {name: A field of metadata at the root, ops: [{op: add, path: /labels, value: {a: b}}], error: [/metadata/labels]}
   - {name: Helm values are free, patch: {values: {interval: [1], value: a}}, changed: [HelmRelease/mill]}
 
 - frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: {template: {spec: {containers: [HERE]}}}}

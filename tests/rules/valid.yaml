@@ -12,6 +12,9 @@
   - {name: An empty string is no value for an enum, patch: {strategy: {type: ""}}, changed: [Deployment/mill]}
   - {name: An error by a bundled schema names the way to a newer one, patch: {strategy: {type: Canary}}, error: ["`schemas`"]}
   - {name: A placeholder has any type, patch: {replicas: "${N}", strategy: "{{ .Values.strategy }}"}, changed: [Deployment/mill]}
+  - {name: A label directly in a selector, patch: {selector: {app: mill}}, error: ["under `matchLabels`"]}
+  - {name: A label directly in metadata, patch: {template: {metadata: {team: a}}}, error: ["under `labels` or `annotations`"]}
+  - {name: No newer cluster has a field with a slash, patch: {wood.test/cut: a}, error: [misspelt-field]}
   - {name: Status is not checked, ops: [{op: add, path: /status, value: {replicas: many}}], changed: [Deployment/mill]}
 
 - frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: [HERE]}}

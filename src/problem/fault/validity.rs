@@ -77,7 +77,9 @@ pub enum Misspelling {
     Of(String),
     /// The pointer at which the kind has a field of this name. `*` stands for any item.
     BelongsAt(String),
-    /// The kind has it only where it says which resource this is, and moving it there would rename the resource.
+    /// It is a key of the user's choice, one level too high: it belongs in one of these maps.
+    Under(&'static [&'static str]),
+    /// No version of the type can have it, and there is no safe place to move it to.
     Misplaced,
 }
 

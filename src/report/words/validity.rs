@@ -23,7 +23,8 @@ pub(super) fn of(fault: &ValidityFault, redactor: Redactor) -> Words {
         ValidityFault::UnknownField { field, type_name, meant, basis } => {
             let fix = meant.as_ref().map_or_else(|| "check its spelling and indentation".to_owned(), correction);
             // A near miss of a real field is no secret.
-            let field = if meant.is_some() { format!("`{field}`") } else { redactor.field(field) };
+            let is_known = matches!(meant, Some(Misspelling::Of(_) | Misspelling::BelongsAt(_)));
+            let field = if is_known { format!("`{field}`") } else { redactor.field(field) };
             let way_out = way_out(*basis);
             say!("{type_name} has no field {field}", "{fix}. {way_out}")
         }
@@ -93,6 +94,7 @@ fn correction(meant: &Misspelling) -> String {
     match meant {
         Misspelling::Of(meant) => format!("write `{meant}`"),
         Misspelling::BelongsAt(path) => format!("this kind has it at `{path}`; move it there"),
+        Misspelling::Under(maps) => format!("move it under `{}`", maps.join("` or `")),
         Misspelling::Misplaced => "check its indentation, or leave it out".to_owned(),
     }
 }

@@ -15,6 +15,7 @@ use krm_fn::yaml::NodeRef;
 use self::cel_rules::CelRules;
 pub(crate) use self::cel_rules::SkippedRule;
 use self::values::Patterns;
+use super::counterparts;
 use super::placeholder::is_placeholder;
 use super::violation::{Fix, Reason, Violation};
 use crate::path::{Location, Path};
@@ -47,7 +48,7 @@ pub(super) struct SchemaCheck<'c, 's> {
     start: (Layer<'s>, &'static [&'static str]),
 }
 
-/// A value, and the value that was at its path in the other version of the resource.
+/// A value, and its counterpart in the other version of the resource.
 #[derive(Clone, Copy)]
 pub(super) struct Versions<'n> {
     pub node: NodeRef<'n>,
@@ -149,11 +150,8 @@ impl<'c, 's> SchemaCheck<'c, 's> {
 
     fn fields(&mut self, value: Versions<'_>, schema: Definition<'s>, at: &Location<'_>) {
         let is_root = at.is_at(&[]);
-        let mut others = value.other.into_iter().flat_map(NodeRef::fields);
-        for (key, node) in value.node.fields() {
-            // Most keys are where they were.
-            let in_step = others.next().filter(|(other_key, _)| *other_key == key).map(|(_, other)| other);
-            let field = Versions { node, other: in_step.or_else(|| value.other?.get(key)) };
+        for (key, node, other) in counterparts::of_fields(value.node, value.other) {
+            let field = Versions { node, other };
             // The server discards the status of a new resource.
             if field.is_unchanged() || (is_root && key == "status") {
                 continue;
@@ -164,6 +162,9 @@ impl<'c, 's> SchemaCheck<'c, 's> {
             }
             match schema.root.field(key) {
                 _ if node.is_null() => {}
+                Some(_) if node.is_map() && holds_nested_schema(schema.root, key) => {
+                    self.value(field, schema, &at.key(key))
+                }
                 Some(root) => self.value(field, Definition { root, ..schema }, &at.key(key)),
                 None => self.unknown_field(key, node, schema, at),
             }
@@ -188,9 +189,8 @@ impl<'c, 's> SchemaCheck<'c, 's> {
         let Some(root) = schema.root.item() else { return };
         let takes_null = schema.dialect == Dialect::BuiltIn
             || root.constraints().is_some_and(|item| item.is_nullable || item.default.is_some());
-        let mut others = value.other.into_iter().flat_map(NodeRef::items);
-        for (index, node) in value.node.items().enumerate() {
-            let item = Versions { node, other: others.next() };
+        for (index, (node, other)) in counterparts::of_items(value.node, value.other).enumerate() {
+            let item = Versions { node, other };
             if !(item.is_unchanged() || (takes_null && node.is_null())) {
                 self.value(item, Definition { root, ..schema }, &at.item(index, None));
             }
@@ -257,4 +257,10 @@ impl<'c, 's> SchemaCheck<'c, 's> {
         let (path, value, accuracy) = (at.to_path(), value.map(NodeRef::to_node), Some(schema.accuracy));
         self.violations.push(Violation { path, value, reason, detail, fix, accuracy });
     }
+}
+
+/// In a CRD's own schema these fields take a schema or something else, so OpenAPI gives them no type.
+fn holds_nested_schema(map: Layer<'_>, key: &str) -> bool {
+    matches!(key, "items" | "additionalProperties")
+        && matches!(map.of, Type::Object(name) if name == "apiextensions.v1.JSONSchemaProps")
 }

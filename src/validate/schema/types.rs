@@ -3,7 +3,7 @@
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::Failure;
-use crate::schema::{Definition, Type};
+use crate::schema::{Definition, Dialect, Type};
 use crate::validate::quantity;
 use crate::validate::violation::{Fix, Reason};
 
@@ -13,7 +13,8 @@ pub(super) fn check(node: NodeRef<'_>, schema: Definition<'_>) -> Option<Failure
     let wanted = match (of, node.kind()) {
         (Type::Any, Kind::Map) => return None,
         (Type::Any, _) => must_be_map().then_some("a map")?,
-        (Type::Int32, Kind::Number) if is_integer(node) => {
+        // The server ignores `format: int32` in a CRD.
+        (Type::Int32, Kind::Number) if schema.dialect == Dialect::BuiltIn && is_integer(node) => {
             let is_too_large = node.as_number()?.parse::<i32>().is_err();
             return is_too_large.then(|| Failure::new(Reason::Invalid, "must fit in a 32-bit integer"));
         }
