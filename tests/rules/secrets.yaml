@@ -95,7 +95,7 @@
   - {name: A colon without a space, patch: "stringData: {word: [1], pin:hush}", error: [word]}
   - {name: The same key twice without a space, patch: "stringData: {pin:hush, pin:hush}", error: [repeated-key]}
   - {name: A line of a value that became a field, patch: "stringData:\n  word: |\nhush: 1", changed: [Secret/safe], warning: [unknown-field]}
-  - {name: A line of a value that became metadata, patch: "metadata:\n  hush: 1", changed: [Secret/safe], warning: [unknown-field]}
+  - {name: A line of a value that became metadata, patch: "metadata:\n  hush: 1", error: [misspelt-field]}
   - {name: A line of a value that became a config field, spec: "patches:\n- patch: |\n    stringData:\n  hush: hush", error: [unknown-config-field]}
   - {name: A pair that slid into the target, spec: "patches:\n- target:\n    kind: Secret\n    key: hush\n  patch: {}", error: [unknown-config-field]}
   - {name: A key called like an instruction at the root, patch: "stringData: {}\nname: hush", error: [/metadata/name]}
