@@ -6,9 +6,11 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueHint};
 use indicatif::ProgressBar;
+use krm_fn::Host;
 use krm_fn::yaml::Node;
 use krm_patch::export::{self, Listing, Refusal, Settings};
 use krm_patch::report::printable;
+use krm_patch::{Plan, engine};
 
 use super::in_place::{self, Rewrite};
 use super::inputs::Job;
@@ -68,7 +70,19 @@ impl Export {
     }
 
     fn print(&self) -> Result<ExitCode, Failure> {
-        let (plan, _, run) = self.job.run()?;
+        let built = match self.job.paths.as_slice() {
+            [folder] => export::resources_at_patches(folder).map_err(failure)?,
+            _ => None,
+        };
+        let (plan, run) = match built {
+            Some(resources) => {
+                let flags = &self.job.flags;
+                let plan = flags.applied_to(Plan::of_files(&self.job.configs, &flags.reach(), Host::Other));
+                let run = engine::run(&plan, resources, Host::Other);
+                (plan, run)
+            }
+            None => self.job.run().map(|(plan, _, run)| (plan, run))?,
+        };
         let text = Node::from_iter([("patches", export::patches(&plan, &run).map_err(failure)?)]).view().to_yaml();
         terminal::report(&run.problems);
         terminal::write_stdout(|stdout| stdout.write_all(text.as_bytes()))

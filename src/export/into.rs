@@ -5,14 +5,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
+use krm_fn::Resource;
 use rayon::prelude::*;
 
 use super::Refusal;
 use super::generated::{self, Listing, NOTICE, Settings, TRANSFORMERS_FILE, is_generated, resolved, shown};
 use super::site::Site;
-use super::verify::{Candidate, Goal};
+use super::verify::{Candidate, Goal, resources_of};
 use crate::config::KUSTOMIZATION_FILES;
-use crate::kustomize::{Graph, Kustomization, Kustomize, Need, Scratch, Snapshots, files_under, kustomization_folders};
+use crate::kustomize::{
+    Graph, Kustomization, Kustomize, Need, Phase, Scratch, Snapshots, Variant, files_under, kustomization_folders,
+};
 use crate::problem::{ExportFault, Problem};
 
 /// An export that plain `kustomize build` has confirmed.
@@ -53,6 +56,20 @@ pub fn into(folder: &Path, settings: Settings) -> Result<Export, Refusal> {
     let here = resolved(Path::new("."), Path::new(""));
     let site = Site::new(kustomization, &graph, settings.with_paths(|path| resolved(&here, path)))?;
     export_all(&[site], &graph, &ProgressBar::hidden())?.pop().unwrap_or(Err(Refusal(Vec::new())))
+}
+
+/// The resources that a further entry of `patches` would meet in the kustomization in `folder`, if there is one.
+pub fn resources_at_patches(folder: &Path) -> Result<Option<Vec<Resource>>, Refusal> {
+    if !KUSTOMIZATION_FILES.iter().any(|name| folder.join(name).is_file()) {
+        return Ok(None);
+    }
+    let read = Kustomization::read(folder)?;
+    let graph = graph_of([&read.folder]);
+    let kustomization = graph.get(&read.folder).unwrap_or(&read);
+    let mut snapshots = Snapshots::new(&graph, BTreeSet::from([Need::Remote]), ProgressBar::hidden())?;
+    let snapshot = snapshots.take_verbatim(&Variant::before(kustomization, Phase::Naming))?;
+    let resources = resources_of(kustomization, snapshot, |folder, cause| ExportFault::BuildFails { folder, cause })?;
+    Ok(Some(resources.to_vec()))
 }
 
 /// Makes each export at or below `root` again, and gives it to `write` with the name of its kustomization.
@@ -117,7 +134,7 @@ fn export_all(
     // Plain `kustomize build` fetches remote bases too.
     let mut snapshots = Snapshots::new(graph, BTreeSet::from([Need::Remote]), progress.clone())?;
     snapshots.build(&Vec::from_iter(sites.iter().flat_map(Goal::inputs)))?;
-    let goals: Vec<_> = sites.iter().map(|site| Goal::new(site, &snapshots)).collect();
+    let goals: Vec<_> = sites.iter().map(|site| Goal::new(site, &mut snapshots)).collect();
     snapshots.build(&Vec::from_iter(goals.iter().flatten().filter_map(Goal::first_try)))?;
     let export = |(site, goal): (&Site<'_>, Result<Goal<'_, '_>, Refusal>)| {
         let mut goal = goal?;

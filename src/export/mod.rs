@@ -23,7 +23,7 @@ use krm_fn::yaml::NodeRef;
 #[allow(unused_imports)]
 pub(crate) use self::generated::is_generated;
 pub use self::generated::{Listing, Settings};
-pub use self::into::{Export, NewFile, into, refresh};
+pub use self::into::{Export, NewFile, into, refresh, resources_at_patches};
 pub use self::patches::patches;
 #[allow(unused_imports)]
 pub(crate) use self::verify::{Stale, find_stale};

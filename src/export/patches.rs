@@ -8,14 +8,14 @@ use super::reads::{self, Purpose, Read};
 use super::resource::History;
 use super::target::{Target, Targets};
 use super::trace::Intent;
-use super::{Refusal, Refused};
+use super::{ANNOTATIONS, Refusal, Refused};
 use crate::config::{Patch, Plan, Selection};
 use crate::edit::Change;
 use crate::engine::{Application, Outcome, Run};
 use crate::patch::Body;
 use crate::path::{Path, Step};
 use crate::problem::{ExportFault, Problem, Secrecy, Unsupported};
-use crate::redact::SecretPlaces;
+use crate::redact::{SecretPlaces, masked};
 
 /// The entries of a `patches:` list that does under plain kustomize what the run did.
 pub fn patches(plan: &Plan, run: &Run) -> Result<Node, Refusal> {
@@ -157,11 +157,25 @@ fn entries_for(outcome: &Outcome, history: History, target: impl Fn() -> Option<
         operations.retain(|operation| !matches!(operation, Operation::Test(tested, _) if *tested == path));
         operations.insert(0, Operation::Test(path, name.into()));
     }
+    outcome.after.iter().for_each(|after| operations.extend(keep_annotation_texts(after)));
     let json_patch = (!operations.is_empty()).then(|| patch_text(&operations));
     let patches =
         json_patch.into_iter().chain(outcome.after.is_none().then(|| deletion(&outcome.before).view().to_yaml()));
     let entry = |patch: String| Node::from_iter([("target", node.clone()), ("patch", patch.into())]);
     Ok(patches.map(entry).collect())
+}
+
+/// kustomize turns an unquoted `1.10` in an annotation into `"1.10"`, but into `"1.1"` once a JSON patch has met it.
+fn keep_annotation_texts(resource: &Resource) -> Vec<Operation> {
+    let operations = |root: &Node| {
+        let annotations = root.view().get_path(&ANNOTATIONS).into_iter().flat_map(NodeRef::fields);
+        let at_risk = annotations.filter(|(_, value)| value.as_number().is_some_and(|number| number != value.text()));
+        Vec::from_iter(at_risk.flat_map(|(key, value)| {
+            let path = Path::of_keys(&ANNOTATIONS).join(Step::Key(key));
+            [Operation::Test(path.clone(), value.to_node()), Operation::Replace(path, value.text().into())]
+        }))
+    };
+    if operations(&resource.root).is_empty() { Vec::new() } else { operations(&masked(&resource.root)) }
 }
 
 fn deletion(resource: &Resource) -> Node {

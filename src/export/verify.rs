@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use krm_fn::yaml::Node;
+use krm_fn::yaml::{Node, NodeRef};
 use krm_fn::{Host, Resource};
 
 use super::generated::{Listing, from_here, shown};
 use super::resource::as_patched;
 use super::site::Site;
-use super::{Refusal, patches};
+use super::{ANNOTATIONS, Refusal, patches};
 use crate::config::{Plan, Reach};
 use crate::engine::{self, Run};
 use crate::kustomize::{Graph, Kustomization, Need, Snapshot, Snapshots, Unbuilt, Variant};
@@ -36,16 +36,16 @@ impl<'s, 'g> Goal<'s, 'g> {
         [site.up_to(site.stage(), None), site.up_to(Listing::Components, None)]
     }
 
-    pub fn new(site: &'s Site<'g>, snapshots: &Snapshots<'_>) -> Result<Self, Refusal> {
+    pub fn new(site: &'s Site<'g>, snapshots: &mut Snapshots<'_>) -> Result<Self, Refusal> {
         let [input, early_input] = Self::inputs(site);
-        let (plan, run) = run_configs(site, snapshots.get(&input))?;
+        let (plan, run) = run_configs(site, snapshots.take_verbatim(&input)?)?;
         let patches = match (site.listed, site.stage()) {
             (_, Listing::Components) => Some(patches(&plan, &run)?),
             (Some(Listing::Transformers), _) => None,
             _ if early_input == input => Some(patches(&plan, &run)?),
             // The configs may need what the later steps do, so a failure here only rules out the Component.
             _ => snapshots
-                .get(&early_input)
+                .take_verbatim(&early_input)?
                 .ok()
                 .and_then(|resources| patches(&plan, &engine::run(&plan, resources.to_vec(), Host::Other)).ok()),
         };
@@ -78,7 +78,7 @@ impl<'s, 'g> Goal<'s, 'g> {
 }
 
 fn run_configs(site: &Site<'_>, input: Snapshot) -> Result<(Plan, Run), Refusal> {
-    let resources = resources_of(site, input, |folder, cause| ExportFault::BuildFails { folder, cause })?;
+    let resources = resources_of(site.kustomization, input, |folder, cause| ExportFault::BuildFails { folder, cause })?;
     // Messages name files as the user would.
     let settings = site.settings.clone().with_paths(from_here);
     let mut plan = Plan::of_files(&settings.configs, &Reach { base: settings.base, root: settings.root }, Host::Other);
@@ -89,8 +89,8 @@ fn run_configs(site: &Site<'_>, input: Snapshot) -> Result<(Plan, Run), Refusal>
     if run.has_failed() { Err(Refusal(run.problems)) } else { Ok((plan, run)) }
 }
 
-fn resources_of(
-    site: &Site<'_>,
+pub(super) fn resources_of(
+    kustomization: &Kustomization,
     snapshot: Snapshot,
     failed: impl Fn(String, Option<String>) -> ExportFault,
 ) -> Result<Arc<[Resource]>, ExportFault> {
@@ -103,19 +103,33 @@ fn resources_of(
             };
             ExportFault::NeedsFlags { need, folder: shown(&folder) }
         }
-        Unbuilt::Failed(cause) => failed(shown(&site.kustomization.folder), cause),
+        Unbuilt::Failed(cause) => failed(shown(&kustomization.folder), cause),
     })
 }
 
 fn compare(site: &Site<'_>, run: &Run, built: Snapshot) -> Result<(), Refusal> {
-    let built = resources_of(site, built, |folder, cause| ExportFault::ExportFails { folder, cause })?;
+    let built = resources_of(site.kustomization, built, |folder, cause| ExportFault::ExportFails { folder, cause })?;
     let mut pairs = run.resources().zip(built.iter());
-    let differing = pairs.find(|(wanted, built)| as_patched(wanted) != as_patched(built)).map(|(wanted, _)| wanted);
+    let differing = pairs.find(|(wanted, built)| !is_same(wanted, built)).map(|(wanted, _)| wanted);
     if differing.is_none() && run.resources().count() == built.len() {
         return Ok(());
     }
     let fault = ExportFault::ResultDiffers { folder: shown(&site.kustomization.folder) };
     Err(Refusal(vec![Problem { resources: differing.into_iter().cloned().collect(), ..Problem::new(fault) }]))
+}
+
+/// A JSON patch leaves each annotation of its resource a string, and `True` in lower case.
+fn is_same(wanted: &Resource, built: &Resource) -> bool {
+    let (wanted, mut built) = (as_patched(wanted), as_patched(built));
+    for (key, value) in wanted.view().get_path(&ANNOTATIONS).into_iter().flat_map(NodeRef::fields) {
+        let path = [ANNOTATIONS[0], ANNOTATIONS[1], key];
+        let is_its_text =
+            |text: &str| text == value.text() || (value.as_bool().is_some() && text.eq_ignore_ascii_case(value.text()));
+        if built.view().get_path(&path).and_then(NodeRef::as_str).is_some_and(is_its_text) {
+            built.set_path(&path, value);
+        }
+    }
+    wanted == built
 }
 
 /// An export that no longer gives what its configs do.
@@ -143,9 +157,10 @@ pub(crate) fn find_stale<'g>(
         }
     }
     snapshots.build(sites.iter().flat_map(|(variants, _)| variants))?;
-    for ([input, written], site) in sites.iter().filter(|([input, _], _)| snapshots.get(input).is_ok()) {
+    sites.retain(|([input, _], _)| snapshots.get(input).is_ok());
+    for ([input, written], site) in &sites {
         let file = graph.get(&site.folder).map_or_else(|| site.folder.clone(), Kustomization::file);
-        let problems = match run_configs(site, snapshots.get(input)) {
+        let problems = match run_configs(site, snapshots.take_verbatim(input)?) {
             Ok((_, run)) => {
                 let built = snapshots.get(written);
                 let (folder, still_builds) = (shown(&site.kustomization.folder), built.is_ok());

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use indicatif::ProgressBar;
 use krm_fn::Resource;
-use krm_fn::yaml::Node;
+use krm_fn::yaml::{Kind, Node, NodeRef};
 use rayon::prelude::*;
 
 use super::graph::{Graph, Survey};
@@ -121,6 +121,38 @@ impl<'g> Snapshots<'g> {
     pub fn take(&mut self, variant: &Variant) -> Result<Snapshot> {
         self.build([variant])?;
         Ok(self.get(variant))
+    }
+
+    /// Like [`Self::take`], with annotations such as an unquoted `True` or `1.10` spelt as a target or a function meets them.
+    ///
+    /// The wrapper takes them through JSON. So where there are any, a second build without it supplies their text.
+    pub fn take_verbatim(&mut self, variant: &Variant) -> Result<Snapshot> {
+        const ANNOTATIONS: [&str; 2] = ["metadata", "annotations"];
+        let unquoted = |resource: &Resource| {
+            let all = resource.root.view().get_path(&ANNOTATIONS).into_iter().flat_map(NodeRef::fields);
+            let unquoted = all.filter(|(_, value)| matches!(value.kind(), Kind::Bool | Kind::Number));
+            unquoted.map(|(key, _)| key.to_owned()).collect::<Vec<_>>()
+        };
+        let mut resources = match self.take(variant)? {
+            Ok(resources) if resources.iter().any(|resource| !unquoted(resource).is_empty()) => resources.to_vec(),
+            snapshot => return Ok(snapshot),
+        };
+        let fields = Node::from_iter([("sortOptions", Node::from_iter([("order", "fifo")]))]);
+        let top = Variant { fields, ..Variant::of(vec![variant.clone().into()]) }.write(&mut self.scratch)?;
+        let build = self.kustomize.start_with(self.program, &self.scratch, &top)?.finish(&self.scratch)?;
+        let deployed = resources.iter_mut().filter(|resource| !resource.is_local_config());
+        for (resource, finished) in deployed.zip(build.resources.iter().flatten()) {
+            for key in unquoted(resource) {
+                let path = [ANNOTATIONS[0], ANNOTATIONS[1], &key];
+                let verbatim = finished.annotation(&key).and_then(|text| Node::parse(text).ok());
+                if let Some(verbatim) = verbatim.filter(|it| Some(it.view()) == resource.root.view().get_path(&path)) {
+                    // Setting an equal value would keep the old text.
+                    resource.remove_annotation(&key);
+                    resource.root.set_path(&path, verbatim);
+                }
+            }
+        }
+        Ok(Ok(resources.into()))
     }
 
     fn wrap(&mut self, variant: &Variant, number: usize) -> Result<PathBuf> {

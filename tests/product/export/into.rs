@@ -1,6 +1,6 @@
 //! `export --into` and `--refresh`, and exported patches under the real kustomize.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{cases, documents};
 use crate::pages::replay;
@@ -108,6 +108,32 @@ fn a_plain_build_gives_what_the_function_does_as_a_transformer() {
             assert_eq!(export(&folder, again).succeeded().stderr, "prod/krm-patch-export is up to date.\n");
         }
     }
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn unquoted_annotations_are_met_and_kept_as_under_the_function() {
+    let entries = "- {target: {annotationSelector: scrape=True}, patch: {spec: {replicas: 3}}}";
+    let folder = repository("", entries);
+    folder.write(
+        "base/web.yaml",
+        WEB.replace("name: web}", "name: web, annotations: {scrape: True, port: 80, chart: 1.10}}"),
+    );
+    export(&folder, "-c prod/c.yaml --into prod").succeeded();
+    let web = &plain(&folder)[1];
+    assert_eq!(web["spec"]["replicas"], 3);
+    assert_eq!(web["metadata"]["annotations"], json!({"scrape": "true", "port": "80", "chart": "1.10"}));
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn patches_that_are_printed_for_a_kustomization_fit_its_own_list() {
+    let entries = "- {at: podTemplate, patch: [{op: add, path: /spec/containers/1/envFrom/0/prefix, value: A_}]}";
+    let wanted = with_functions(&repository("namePrefix: prod-\ntransformers: [c.yaml]\n", entries));
+    let folder = repository("namePrefix: prod-\n", entries);
+    let printed = export(&folder, "-c prod/c.yaml prod").succeeded().stdout;
+    folder.write("prod/kustomization.yaml", folder.read("prod/kustomization.yaml") + &printed);
+    assert_eq!(plain(&folder), wanted);
 }
 
 #[test]
