@@ -9,11 +9,11 @@ use crate::corpus::group_of;
 use crate::values;
 
 /// A value in a resource.
-struct Field<'a> {
-    pointer: String,
+pub struct Field<'a> {
+    pub pointer: String,
     /// The kind, then the keys that lead here. List indexes are left out.
     keys: Vec<&'a str>,
-    value: &'a Value,
+    pub value: &'a Value,
     parent: &'a Value,
 }
 
@@ -35,7 +35,7 @@ fn child_pointer(parent: &str, key: &str) -> String {
 }
 
 /// Every value but `apiVersion` and `kind`, the resource itself included.
-fn fields_of(resource: &Value) -> Vec<Field<'_>> {
+pub fn fields_of(resource: &Value) -> Vec<Field<'_>> {
     let keys = vec![resource["kind"].as_str().unwrap()];
     let mut pending = vec![Field { pointer: String::new(), keys, value: resource, parent: &Value::Null }];
     let mut fields = Vec::new();
@@ -109,6 +109,16 @@ pub struct Change<'a> {
     pub kind: ChangeKind,
     pub resource: &'a Value,
     pub operations: Value,
+}
+
+impl Change<'_> {
+    /// The resource with the change made literally, by another implementation of JSON patches.
+    pub fn result(&self) -> Value {
+        let operations: json_patch::Patch = serde_json::from_value(self.operations.clone()).unwrap();
+        let mut result = self.resource.clone();
+        json_patch::patch(&mut result, &operations).unwrap();
+        result
+    }
 }
 
 pub struct Generator<'a> {

@@ -5,6 +5,7 @@
 
 mod changes;
 mod corpus;
+mod laws;
 mod rule_cases;
 mod server;
 mod tally;
@@ -29,15 +30,19 @@ fn paths_in(variable: &str) -> Option<Vec<PathBuf>> {
     env::var_os(variable).map(|paths| env::split_paths(&paths).collect())
 }
 
-/// What krm-patch makes of the resource, or its errors.
-fn apply(change: &Change<'_>, definition: Option<&Value>, folder: &Path) -> Result<Value, String> {
-    let patch = json!({"target": {"kind": change.resource["kind"]}, "patch": change.operations});
-    let config = json!({"apiVersion": "krm-patch.dev/v1", "kind": "Patches", "spec": {"patches": [patch]}});
-    let input: Vec<_> = [change.resource].into_iter().chain(definition).map(Value::to_string).collect();
-    fs::write(folder.join("config.yaml"), config.to_string()).unwrap();
-    fs::write(folder.join("input.yaml"), input.join("\n---\n")).unwrap();
+fn own_resources() -> Vec<Value> {
+    corpus::read(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/api_server/resources")])
+}
+
+/// What krm-patch makes of the first resource, or its errors.
+fn apply<'a>(patches: &[Value], resources: impl IntoIterator<Item = &'a Value>) -> Result<Value, String> {
+    let config = json!({"apiVersion": "krm-patch.dev/v1", "kind": "Patches", "spec": {"patches": patches}});
+    let input: Vec<_> = resources.into_iter().map(Value::to_string).collect();
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("config.yaml"), config.to_string()).unwrap();
+    fs::write(folder.path().join("input.yaml"), input.join("\n---\n")).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_krm-patch"));
-    let output = command.args(["apply", "-c", "config.yaml", "input.yaml"]).current_dir(folder).output().unwrap();
+    let output = command.args(["apply", "-c", "config.yaml", "input.yaml"]).current_dir(&folder).output().unwrap();
     let (stdout, stderr) = (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
     match output.status.code() {
         Some(0) => Ok(corpus::parse(stdout.split("\n---\n").next().unwrap()).remove(0)),
@@ -46,10 +51,10 @@ fn apply(change: &Change<'_>, definition: Option<&Value>, folder: &Path) -> Resu
     }
 }
 
-fn judge(change: &Change<'_>, ours: Result<Value, String>, server: &mut Server) -> Outcome {
-    let mut literal = change.resource.clone();
-    let operations: json_patch::Patch = serde_json::from_value(change.operations.clone()).unwrap();
-    json_patch::patch(&mut literal, &operations).unwrap();
+fn judge(change: &Change<'_>, definition: Option<&Value>, server: &mut Server) -> Outcome {
+    let patch = json!({"target": {"kind": change.resource["kind"]}, "patch": change.operations});
+    let ours = apply(&[patch], [change.resource].into_iter().chain(definition));
+    let literal = change.result();
     let verdict = server.validate(&literal).unwrap();
     match (ours, verdict) {
         (Err(_), Err(_)) => Outcome::Stopped,
@@ -68,10 +73,10 @@ fn a_change_is_stopped_if_and_only_if_the_server_rejects_it() {
     let number = |variable| env::var(variable).ok().map(|text| text.parse::<usize>().expect(variable));
     let default_cases = if env::var("JUDGES").as_deref() == Ok("long") { LONG_CASES } else { QUICK_CASES };
     let cases = number("JUDGES_CASES").unwrap_or(default_cases);
-    let own_resources = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/api_server/resources")];
     let other_resources = paths_in("JUDGES_RESOURCES");
     let bundled_crds = corpus::read(&paths_in("JUDGES_CRDS").unwrap_or_default());
-    let mut corpus = Corpus::new(corpus::read(other_resources.as_ref().unwrap_or(&own_resources)), &bundled_crds);
+    let resources = other_resources.as_deref().map_or_else(own_resources, corpus::read);
+    let mut corpus = Corpus::new(resources, &bundled_crds);
 
     let mut server = Server::start();
     let (installed, read) = (server.install(corpus.definitions()), corpus.resources.len());
@@ -83,13 +88,12 @@ fn a_change_is_stopped_if_and_only_if_the_server_rejects_it() {
     });
     println!("With {installed} CRDs, the server accepts {} of {read} distinct resources", corpus.resources.len());
 
-    let (generator, folder) = (Generator::new(&corpus.resources), tempfile::tempdir().unwrap());
+    let generator = Generator::new(&corpus.resources);
     let mut rng = Rng::with_seed(number("JUDGES_SEED").unwrap_or(0) as u64);
     let mut tally = Tally::default();
     for _ in 0..cases {
         let change = generator.draw(&mut rng);
-        let ours = apply(&change, corpus.supplied_definition(change.resource), folder.path());
-        tally.add(&change, judge(&change, ours, &mut server));
+        tally.add(&change, judge(&change, corpus.supplied_definition(change.resource), &mut server));
     }
     println!("{tally}");
     assert!(tally.stopped.min(tally.passed) * 5 >= cases, "the changes are too one-sided to judge by");

@@ -47,6 +47,9 @@
   - name: external addresses bring external traffic
     patch: 'spec: {externalTrafficPolicy: Local, externalIPs: [192.0.2.1], ports: [{port: 80}]}'
     changed: [Service/a]
+  - name: a single stack has one family
+    patch: 'spec: {ipFamilyPolicy: SingleStack, ipFamilies: [IPv4, IPv6], ports: [{port: 80}]}'
+    error: ['one item']
   - name: an external name has no port in it
     patch: 'spec: {type: ExternalName, externalName: "db.example.com:5432"}'
     error: ['DNS name']

@@ -101,6 +101,15 @@
   - name: a hook needs a command
     patch: 'lifecycle: {preStop: {exec: {}}}'
     error: ['exec/command']
+  - name: a hook sleeps within the grace period
+    patch: 'lifecycle: {preStop: {sleep: {seconds: 45}}}'
+    error: ['30 by default']
+  - name: a resource claim is among those of the pod
+    patch: 'resources: {claims: [{name: gpu}]}'
+    error: ['resourceClaims']
+  - name: huge pages come with CPU or memory
+    patch: 'resources: {limits: {hugepages-2Mi: 4Mi}}'
+    error: ['huge pages']
   - name: a privileged container can escalate
     patch: 'securityContext: {privileged: true, allowPrivilegeEscalation: false}'
     error: ['privileged: true']
@@ -178,6 +187,12 @@
   - name: an empty service account is the default
     patch: 'serviceAccountName: ""'
     changed: [Pod/a]
+  - name: a pod with its own users has its own processes
+    patch: 'hostUsers: false, hostPID: true'
+    error: ['hostUsers: false']
+  - name: a pod shares its processes or those of the host
+    patch: 'shareProcessNamespace: true, hostPID: true'
+    error: ['hostPID']
   - name: a sysctl has a kernel's name
     patch: 'securityContext: {sysctls: [{name: Net Core, value: "1"}]}'
     error: ['kernel parameter']
@@ -189,3 +204,14 @@
   - name: on the host's network both ports are one
     patch: 'hostNetwork: true'
     error: ['must equal']
+
+- frame: |
+    {apiVersion: v1, kind: Pod, metadata: {name: a, HERE},
+     spec: {containers: [{name: app, image: app}]}}
+  cases:
+  - name: an AppArmor annotation names a container
+    patch: 'annotations: {container.apparmor.security.beta.kubernetes.io/web: unconfined}'
+    error: ['no container']
+  - name: an AppArmor annotation names a profile
+    patch: 'annotations: {container.apparmor.security.beta.kubernetes.io/app: default}'
+    error: ['runtime/default']

@@ -156,3 +156,16 @@
   - name: a budget is at most all pods
     patch: 'minAvailable: 150%'
     error: ['at most 100%']
+
+- frame: |
+    {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: a},
+     spec: {maxReplicas: 3, scaleTargetRef: {kind: Deployment, name: a, HERE}}}
+  cases:
+  - name: an autoscaler's target has its API group
+    base: 'apiVersion: apps/v1'
+    patch: 'apiVersion: v1'
+    error: ['apps/v1']
+  - name: an autoscaler's target has an API version
+    base: 'apiVersion: apps/v1'
+    patch: 'apiVersion: null'
+    error: ['apps/v1']

@@ -18,6 +18,11 @@ pub(super) fn check(root: Field) {
     let version = target.get("apiVersion");
     version.invalid_if(version.as_str().is_some_and(|text| text.matches('/').count() > 1), "must be GROUP/VERSION");
 
+    let is_core = version.str_or("").is_some_and(|text| !text.contains('/'));
+    let needs_group =
+        target.get("kind").as_str().is_some_and(|kind| !matches!(kind, "ReplicationController" | "DeploymentConfig"));
+    version.invalid_if(is_core && needs_group, "must have the kind's group, such as apps/v1");
+
     let metrics = spec.get("metrics");
     // A cluster may scale to zero, but only by a metric that does not come from the pods.
     let outlives_pods = |metric: Field| metric.get("object").is_present() || metric.get("external").is_present();

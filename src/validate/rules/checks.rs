@@ -7,12 +7,13 @@ use std::ops::RangeInclusive;
 use foldhash::HashSet;
 
 use super::{Field, Format, Reason};
-use crate::nearest::near_miss;
-use crate::validate::field::Reported;
+use crate::nearest::typo_of;
 use crate::validate::placeholder::is_placeholder;
 use crate::validate::quantity;
 
 pub(super) const PORTS: RangeInclusive<i64> = 1..=65535;
+/// The advice for a map that has two fields of an either-or. Removing the map itself would lose both.
+pub(super) const KEEP_ONE: &str = "remove the one of the two that you do not want";
 
 /// An int-or-string that counts pods.
 #[derive(Clone, Copy)]
@@ -75,8 +76,17 @@ impl<'c, 'a> Field<'c, 'a> {
     }
 
     /// Reports this field if it is set.
-    pub(super) fn forbid(self, detail: impl Into<Cow<'static, str>>) -> Option<Reported<'c>> {
-        self.is_set().then(|| self.without_value().report(Reason::Forbidden, detail))
+    pub(super) fn forbid(self, detail: impl Into<Cow<'static, str>>) {
+        if self.is_set() {
+            self.without_value().report(Reason::Forbidden, detail);
+        }
+    }
+
+    /// The same for a field that was probably wanted, and that the usual advice would remove.
+    pub(super) fn forbid_and_advise(self, detail: &'static str, advice: &'static str) {
+        if self.is_set() {
+            self.without_value().report(Reason::Forbidden, detail).advise(advice);
+        }
     }
 
     pub(super) fn invalid_if(self, is_invalid: bool, detail: &'static str) {
@@ -118,7 +128,7 @@ impl<'c, 'a> Field<'c, 'a> {
     pub(super) fn one_of(self, supported: &[&'static str]) -> Self {
         if let Some(text) = self.stated().filter(|text| !supported.contains(text)) {
             let detail = format!("supported values: {}", supported.join(", "));
-            self.report(Reason::Unsupported, detail).suggest(near_miss(text, supported.iter().copied()));
+            self.report(Reason::Unsupported, detail).suggest(typo_of(text, supported.iter().copied()));
         }
         self
     }
@@ -182,6 +192,12 @@ impl<'c, 'a> Field<'c, 'a> {
         count
     }
 
+    /// Whether an item of this list has this `name`, or may get it from a later step.
+    pub(super) fn may_have_item_named(self, name: &str) -> bool {
+        let may_be = |field: Field| field.is_placeholder() || field.as_str() == Some(name);
+        self.is_placeholder() || self.items().any(|item| item.is_placeholder() || may_be(item.get("name")))
+    }
+
     /// Checks that no two items have the same string under `key`.
     pub(super) fn unique_by(self, key: &'a str) -> Self {
         if self.len() > 1 {
@@ -196,21 +212,21 @@ impl<'c, 'a> Field<'c, 'a> {
         let Some(first) = chosen.next() else { return false };
         if let Some(second) = chosen.next() {
             let (first, second) = (first.min(second), first.max(second));
-            self.report(Reason::Forbidden, format!("may not have both `{first}` and `{second}`"));
+            self.report(Reason::Forbidden, format!("may not have both `{first}` and `{second}`")).advise(KEEP_ONE);
         }
         true
     }
 
     pub(super) fn exactly_one_of(self, keys: &[&str]) {
         if !self.at_most_one(|key| keys.contains(&key)) && self.is_map() {
-            self.report(Reason::Required, format!("must have one of {}", keys.join(", ")));
+            self.report(Reason::Required, format!("must have one of {}", keys.join(", "))).advise("add one");
         }
     }
 
     /// For a map whose keys are all choices but `others`. A newer cluster may know choices that we do not.
     pub(super) fn exactly_one_besides(self, others: &[&str], detail: &'static str) {
         if !self.at_most_one(|key| !others.contains(&key)) && self.is_map() {
-            self.report(Reason::Required, detail);
+            self.report(Reason::Required, detail).advise("add one");
         }
     }
 }

@@ -1,16 +1,14 @@
 //! ConfigMaps.
 
+use super::checks::KEEP_ONE;
 use super::{Field, Format, Reason};
 
 const MAX_BYTES: usize = 1024 * 1024;
 
 pub(super) fn check(root: Field) {
     let (text, binary) = (root.get("data"), root.get("binaryData"));
-    if !text.is_changed() && !binary.is_changed() {
-        return;
-    }
     for (_, value) in binary.fields().filter(|(key, _)| text.get(key).is_present()) {
-        value.without_value().report(Reason::Duplicate, "`data` has this key too");
+        value.without_value().report(Reason::Duplicate, "`data` has this key too").advise(KEEP_ONE);
     }
     check_data(text, binary);
 }
@@ -19,7 +17,11 @@ pub(super) fn check(root: Field) {
 pub(super) fn check_data<'c, 'a>(text: Field<'c, 'a>, base64: Field<'c, 'a>) {
     text.keys_must_be(Format::DataKey);
     base64.keys_must_be(Format::DataKey);
-    let plain: usize = text.fields().filter_map(|(_, value)| value.node()).map(|value| value.text().len()).sum();
+    let size_of = |map: Field| map.fields().filter_map(|(_, value)| Some(value.node()?.text().len())).sum::<usize>();
+    let plain = size_of(text);
+    if plain + size_of(base64) <= MAX_BYTES {
+        return;
+    }
     let encoded =
         base64.fields().filter(|(key, _)| !text.get(key).is_present()).filter_map(|(_, value)| value.as_str());
     let digits: usize = encoded.map(|value| value.bytes().filter(|byte| !b"=\r\n".contains(byte)).count()).sum();

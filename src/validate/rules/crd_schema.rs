@@ -68,9 +68,7 @@ fn check_node(schema: Field) {
             LIST_TYPE => _ = field.one_of(&["atomic", "set", "map"]),
             "x-kubernetes-map-type" => _ = field.one_of(&["atomic", "granular"]),
             "x-kubernetes-validations" => field.items().for_each(|rule| _ = rule.require("rule")),
-            "$ref" | "definitions" | "dependencies" | "id" | "patternProperties" => {
-                _ = field.forbid("is not supported")
-            }
+            "$ref" | "definitions" | "dependencies" | "id" | "patternProperties" => field.forbid("is not supported"),
             _ => {}
         }
     }

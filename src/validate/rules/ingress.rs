@@ -1,6 +1,6 @@
 //! Ingresses and their classes.
 
-use super::checks::PORTS;
+use super::checks::{KEEP_ONE, PORTS};
 use super::{Field, Format, Reason};
 
 pub(super) fn check(root: Field) {
@@ -51,8 +51,10 @@ fn check_backend(backend: Field) {
     let port = service.require("port");
     let (name, number) = (port.get("name").must_be(Format::PortName), port.get("number"));
     match (name.is_set(), number.is_present() && number.as_integer() != Some(0)) {
-        (true, true) => _ = port.report(Reason::Forbidden, "may not have both `name` and `number`"),
-        (false, false) if port.is_map() => _ = port.report(Reason::Required, "must have `name` or `number`"),
+        (true, true) => _ = port.report(Reason::Forbidden, "may not have both `name` and `number`").advise(KEEP_ONE),
+        (false, false) if port.is_map() => {
+            _ = port.report(Reason::Required, "must have `name` or `number`").advise("add one")
+        }
         (false, true) => _ = number.within(PORTS),
         _ => {}
     }
@@ -76,7 +78,7 @@ pub(super) fn check_class(root: Field) {
     check_reference(parameters);
     match parameters.get("scope").one_of(&["Cluster", "Namespace"]).str_or("Cluster") {
         Some("Namespace") => _ = parameters.require("namespace").must_be(Format::DnsLabel),
-        Some("Cluster") => _ = parameters.get("namespace").forbid("is only for `scope: Namespace`"),
+        Some("Cluster") => parameters.get("namespace").forbid("is only for `scope: Namespace`"),
         _ => {}
     }
 }

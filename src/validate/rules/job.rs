@@ -23,7 +23,7 @@ pub(super) fn check_job(root: Field) {
     } else if !manual.is_placeholder() {
         // The server adds labels of its own to the selector, and tolerates only those.
         for (_, label) in selector.get("matchLabels").fields().filter(|(key, _)| !is_generated_label(key)) {
-            label.forbid("a Job's own selector needs `manualSelector: true`");
+            label.forbid("a Job gets its selector from the server, unless `manualSelector` is true");
         }
     }
 }
@@ -117,8 +117,7 @@ fn check_failure_rule(rule: Field, pod: Field) {
         previous = code.as_integer();
     }
     let container = exit.get("containerName");
-    let mut names = pod::containers_of(pod).map(|container| container.get("name"));
-    if container.as_str().is_some_and(|name| !names.any(|it| it.is_placeholder() || it.as_str() == Some(name))) {
+    if container.as_str().is_some_and(|name| !pod::may_have_container(pod, name)) {
         container.report(Reason::NotFound, "the pod has no container of this name");
     }
 }

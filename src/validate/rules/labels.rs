@@ -29,7 +29,10 @@ pub(super) fn check_key_and_operator(requirement: Field) {
     let values = requirement.get("values");
     match requirement.get("operator").as_str() {
         Some("In" | "NotIn") => _ = requirement.require_because("values", "`In` and `NotIn` need values"),
-        Some("Exists" | "DoesNotExist") => _ = values.forbid("`Exists` and `DoesNotExist` take no values"),
+        Some("Exists" | "DoesNotExist") => values.forbid_and_advise(
+            "`Exists` and `DoesNotExist` take no values",
+            "use `In` or `NotIn`, or remove the values",
+        ),
         Some("Gt" | "Lt") => values.invalid_if(values.len() != 1, "`Gt` and `Lt` take one value"),
         _ => {}
     }

@@ -36,6 +36,19 @@ use crate::target::pod_template_path;
 /// Checks a resource of any kind.
 pub(super) fn check(resource: &Resource, root: Field) {
     metadata::check(resource, root);
+    let reads_metadata =
+        matches!(resource.kind(), "CustomResourceDefinition" | "Ingress" | "Pod" | "PriorityClass" | "Secret");
+    if reads_metadata || is_changed_outside_metadata(root) {
+        check_kind(resource, root);
+    }
+}
+
+fn is_changed_outside_metadata(root: Field) -> bool {
+    let has_lost_a_key = root.before().is_some_and(|before| before.len() > root.len());
+    has_lost_a_key || root.changed_fields().any(|(key, _)| key != "metadata")
+}
+
+fn check_kind(resource: &Resource, root: Field) {
     let api = resource.api_version();
     // Older versions of most kinds had other fields or defaults, and get the checks of a custom kind.
     match (api.group, api.version, resource.kind()) {

@@ -25,7 +25,7 @@ fn check_port(entry: Field) {
     match first.as_integer() {
         Some(first) => last.invalid_if(last.as_integer().is_some_and(|last| last < first), "must not be below `port`"),
         None if first.is_placeholder() => {}
-        None => _ = last.forbid("needs a number in `port`"),
+        None => last.forbid_and_advise("needs a number in `port`", "set `port` to the first of the range"),
     }
 }
 
@@ -34,9 +34,9 @@ fn check_peer(peer: Field) {
     selectors.into_iter().for_each(labels::check_selector);
     let block = peer.get("ipBlock");
     if selectors.into_iter().any(Field::is_present) {
-        block.forbid("may not share an item with a selector");
+        block.forbid_and_advise("may not share an item with a selector", "give it an item of its own");
     } else if peer.is_map() && peer.fields().all(|(_, value)| !value.is_present()) {
-        peer.report(Reason::Required, "must have `podSelector`, `namespaceSelector` or `ipBlock`");
+        peer.report(Reason::Required, "must have `podSelector`, `namespaceSelector` or `ipBlock`").advise("add one");
     }
     let whole = block.require("cidr").must_be(Format::Cidr).as_str().and_then(Range::parse);
     for exception in block.get("except").items_must_be(Format::Cidr).items() {

@@ -18,9 +18,9 @@ pub(super) fn check_role(root: Field, scope: Scope) {
             rule.require_because("apiGroups", "the core group is \"\"");
             rule.require("resources");
         } else if scope == Scope::Namespace {
-            urls.forbid("is only for a ClusterRole");
+            urls.forbid_and_advise("is only for a ClusterRole", "put this rule in one");
         } else if ["apiGroups", "resources", "resourceNames"].into_iter().any(|key| rule.get(key).is_set()) {
-            urls.forbid("may not share a rule with resources");
+            urls.forbid_and_advise("may not share a rule with resources", "give the URLs a rule of their own");
         }
     }
     root.get("aggregationRule").require("clusterRoleSelectors").items().for_each(labels::check_selector);

@@ -7,11 +7,10 @@ use super::{Field, Format, Reason, labels};
 const ONLY_FOR_LOAD_BALANCERS: [&str; 3] =
     ["loadBalancerSourceRanges", "loadBalancerClass", "allocateLoadBalancerNodePorts"];
 
+const SET_OR_REMOVE: &str = "set that too, or remove this field";
+
 pub(super) fn check(root: Field) {
     let spec = root.require("spec");
-    if !spec.is_changed() {
-        return;
-    }
     check_ports(spec.get("ports"));
     labels::check(spec.get("selector"));
     check_addresses(spec);
@@ -41,13 +40,13 @@ pub(super) fn check(root: Field) {
 /// The server takes a port of 0 for none.
 fn forbid_port(port: Field, detail: &'static str) {
     if port.as_integer() != Some(0) {
-        port.forbid(detail);
+        port.forbid_and_advise(detail, SET_OR_REMOVE);
     }
 }
 
 fn forbid_load_balancer_fields(spec: Field) {
     const DETAIL: &str = "is only for `type: LoadBalancer`";
-    ONLY_FOR_LOAD_BALANCERS.into_iter().for_each(|key| _ = spec.get(key).forbid(DETAIL));
+    ONLY_FOR_LOAD_BALANCERS.into_iter().for_each(|key| spec.get(key).forbid_and_advise(DETAIL, SET_OR_REMOVE));
     forbid_port(spec.get("healthCheckNodePort"), DETAIL);
 }
 
@@ -73,7 +72,11 @@ fn check_cluster_ip(spec: Field) {
 fn check_exposed(spec: Field) {
     spec.require("ports");
     let address = cluster_ip(spec);
-    address.invalid_if(address.as_str() == Some("None"), "only `type: ClusterIP` may be headless");
+    if address.as_str() == Some("None") {
+        address
+            .report(Reason::Invalid, "only `type: ClusterIP` may be headless")
+            .advise("add a second Service, or remove `clusterIP` if nothing needs this one to be headless");
+    }
 }
 
 fn check_external_name(spec: Field) {
@@ -124,7 +127,10 @@ fn check_addresses(spec: Field) {
         let differs = first.as_str().zip(single.str_or("")).is_some_and(|(first, single)| first != single);
         first.invalid_if(differs, "must equal `clusterIP`");
     }
-    unique_strings(spec.get("ipFamilies").items());
+    let families = spec.get("ipFamilies");
+    unique_strings(families.items());
+    let is_single_stack = spec.get("ipFamilyPolicy").as_str() == Some("SingleStack");
+    families.invalid_if(is_single_stack && families.len() > 1, "must have one item with `SingleStack`");
     for address in spec.get("externalIPs").items_must_be(Format::Ip).items() {
         let is_local = address.as_str().and_then(parse_ip).is_some_and(|ip| ip.is_loopback() || ip.is_unspecified());
         address.invalid_if(is_local, "may not be a loopback or unspecified address");

@@ -19,9 +19,6 @@ pub(super) fn check_replica_set(root: Field) {
 
 pub(super) fn check_deployment(root: Field) {
     let spec = root.require("spec");
-    if !spec.is_changed() {
-        return;
-    }
     check_selected_pods(spec, Owner::default());
     let deadline = spec.get("progressDeadlineSeconds");
     let seconds = deadline.integer_or(DEFAULT_PROGRESS_DEADLINE).zip(spec.get("minReadySeconds").integer_or(0));

@@ -1,8 +1,9 @@
 //! Containers and their ports.
 
-use super::{Field, FillsIn, Format, Owner, containers_of, env, mounts, probe, resources, security};
+use super::{Field, FillsIn, Format, Owner, Reason, containers_of, env, mounts, probe, resources, security};
 use crate::validate::rules::checks::{PORTS, unique, unique_strings};
 
+const DEFAULT_GRACE_PERIOD: i64 = 30;
 const NEED_A_RUNNING_CONTAINER: [&str; 4] = ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +21,10 @@ pub(super) fn check(container: Field, role: Role, owner: Owner) {
     }
     if role == Role::Init && container.get("restartPolicy").str_or("Never").is_some_and(|policy| policy != "Always") {
         for key in NEED_A_RUNNING_CONTAINER {
-            container.get(key).forbid("an init container may only have this with `restartPolicy: Always`");
+            container.get(key).forbid_and_advise(
+                "an init container may only have this with `restartPolicy: Always`",
+                "set that to make it a sidecar, or leave this out",
+            );
         }
     }
     mounts::check_propagation(container);
@@ -69,4 +73,20 @@ pub(super) fn check_together(spec: Field) {
         Some(((number, port.get("protocol").str_or("TCP")?, port.get("hostIP").str_or("")?), host_port))
     });
     unique(host_ports, "another port of the pod takes this one of the host");
+}
+
+/// Checks the settings of a container that depend on the pod's.
+pub(super) fn check_against_pod(container: Field, spec: Field) {
+    for (_, hook) in container.get("lifecycle").fields() {
+        let sleep = hook.get_path(&["sleep", "seconds"]);
+        let seconds =
+            sleep.as_integer().zip(spec.get("terminationGracePeriodSeconds").integer_or(DEFAULT_GRACE_PERIOD));
+        let detail = "must not be above the pod's `terminationGracePeriodSeconds`, which is 30 by default";
+        sleep.invalid_if(seconds.is_some_and(|(sleep, grace)| sleep > grace), detail);
+    }
+    for name in container.get_path(&["resources", "claims"]).items().map(|claim| claim.get("name")) {
+        if name.as_str().is_some_and(|text| !spec.get("resourceClaims").may_have_item_named(text)) {
+            name.report(Reason::NotFound, "the pod's `resourceClaims` have none of this name");
+        }
+    }
 }

@@ -55,6 +55,7 @@ fn had_no_image(resource: &Resource, root: Field) -> bool {
 pub(super) fn check_pod(root: Field) {
     let spec = root.require("spec");
     check_spec(spec, Owner::default());
+    security::check_apparmor_annotations(root);
     // A template may have a blank image, for a tool to fill in.
     for image in containers_of(spec).map(|container| container.get("image")) {
         image.invalid_if(image.as_str().is_some_and(|text| text != text.trim()), "may not start or end with a space");
@@ -64,11 +65,18 @@ pub(super) fn check_pod(root: Field) {
 pub(super) fn check_template<'c, 'a>(template: Field<'c, 'a>, owner: Owner<'c, 'a>) {
     metadata::check_in_template(template.get("metadata"));
     check_spec(template.require("spec"), owner);
+    security::check_apparmor_annotations(template);
 }
 
 /// The init containers and the others.
-pub(super) fn containers_of<'c, 'a>(spec: Field<'c, 'a>) -> impl Iterator<Item = Field<'c, 'a>> {
+fn containers_of<'c, 'a>(spec: Field<'c, 'a>) -> impl Iterator<Item = Field<'c, 'a>> {
     spec.get("containers").items().chain(spec.get("initContainers").items())
+}
+
+/// Whether the pod has a container of this name, or may get one from a later step.
+pub(super) fn may_have_container(spec: Field, name: &str) -> bool {
+    let lists = [spec.get("containers"), spec.get("initContainers")];
+    lists.into_iter().any(|list| list.may_have_item_named(name))
 }
 
 fn check_spec<'c, 'a>(spec: Field<'c, 'a>, owner: Owner<'c, 'a>) {
@@ -77,14 +85,16 @@ fn check_spec<'c, 'a>(spec: Field<'c, 'a>, owner: Owner<'c, 'a>) {
     }
     spec.require("containers");
     container::check_together(spec);
+    containers_of(spec).for_each(|it| container::check_against_pod(it, spec));
     mounts::check_references(spec, owner);
     check_dns(spec);
+    security::check_host_namespaces(spec);
     spec.not_empty(&["preemptionPolicy", "runtimeClassName"]);
     for (key, field) in spec.changed_fields() {
         match key {
             "containers" => field.changed_items().for_each(|it| container::check(it, container::Role::Main, owner)),
             "initContainers" => field.changed_items().for_each(|it| container::check(it, container::Role::Init, owner)),
-            "ephemeralContainers" => _ = field.forbid("can only be added to a running pod"),
+            "ephemeralContainers" => field.forbid("can only be added to a running pod"),
             "volumes" => field.unique_by("name").changed_items().for_each(volume::check),
             "securityContext" => security::check_of_pod(field),
             "affinity" => scheduling::check_affinity(field),
@@ -116,10 +126,6 @@ fn check_spec<'c, 'a>(spec: Field<'c, 'a>, owner: Owner<'c, 'a>) {
             }),
             "resources" => resources::check(field),
             "os" => _ = field.require("name").one_of(&["linux", "windows"]),
-            "shareProcessNamespace" | "hostPID" => {
-                let shares = spec.get("shareProcessNamespace");
-                shares.invalid_if(shares.is_true() && spec.get("hostPID").is_true(), "may not be true with `hostPID`");
-            }
             _ => {}
         }
     }

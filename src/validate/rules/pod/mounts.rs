@@ -14,7 +14,7 @@ pub(super) fn check(mount: Field) {
     mount.at_most_one(|key| matches!(key, "subPath" | "subPathExpr"));
     let recursive = mount.get("recursiveReadOnly").one_of(&["Disabled", "IfPossible", "Enabled"]);
     if matches!(recursive.as_str(), Some("IfPossible" | "Enabled")) && is_off(mount.get("readOnly")) {
-        recursive.forbid("needs `readOnly: true`");
+        recursive.forbid_and_advise("needs `readOnly: true`", "set that too");
     }
 }
 

@@ -16,6 +16,12 @@ pub(super) fn check(resources: Field) {
             amount.without_value().report(Reason::Invalid, detail);
         }
     }
+    let names = || requests.fields().chain(limits.fields());
+    if let Some((_, pages)) = names().find(|(name, _)| name.starts_with("hugepages-")) {
+        let is_decided = !requests.is_placeholder() && !limits.is_placeholder();
+        let is_alone = is_decided && !names().any(|(name, _)| matches!(name, "cpu" | "memory"));
+        pages.without_value().invalid_if(is_alone, "huge pages need `cpu` or `memory` beside them");
+    }
     for (name, request) in requests.fields() {
         let limit = limits.get(name);
         let amounts = request.as_quantity().zip(limit.as_quantity());

@@ -45,7 +45,7 @@ fn check_pod_selection(holder: Field) {
     for key in ["matchLabelKeys", "mismatchLabelKeys"] {
         let keys = holder.get(key).items_must_be(Format::QualifiedName);
         if !selector.is_present() {
-            keys.forbid("needs a `labelSelector`");
+            keys.forbid_and_advise("needs a `labelSelector`", "add one");
         }
     }
 }
@@ -54,7 +54,8 @@ pub(super) fn check_toleration(toleration: Field) {
     let key = toleration.get("key").must_be(Format::QualifiedName);
     let (operator, value) = (toleration.get("operator"), toleration.get("value"));
     match operator.str_or("Equal") {
-        Some("Exists") => _ = value.forbid("`operator: Exists` takes no value"),
+        Some("Exists") => value
+            .forbid_and_advise("`operator: Exists` takes no value", "use `Equal` for this value, or remove it for any"),
         Some("Equal") if toleration.is_map() => {
             operator.without_value().invalid_if(!key.is_set(), "must be `Exists` if there is no `key`");
             value.must_be(Format::LabelValue);
