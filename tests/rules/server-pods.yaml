@@ -3,7 +3,8 @@
 
 - frame: |
     {apiVersion: v1, kind: Pod, metadata: {name: a},
-     spec: {volumes: [{name: cache}], containers: [{name: app, image: app, HERE}]}}
+     spec: {volumes: [{name: cache}], resourceClaims: [{name: fpga, resourceClaimName: a}],
+      containers: [{name: app, image: app, HERE}]}}
   cases:
   - name: a mount needs its volume
     patch: 'volumeMounts: [{name: caches, mountPath: /c}]'

@@ -85,7 +85,9 @@ pub(super) fn check_against_pod(container: Field, spec: Field) {
         sleep.invalid_if(seconds.is_some_and(|(sleep, grace)| sleep > grace), detail);
     }
     for name in container.get_path(&["resources", "claims"]).items().map(|claim| claim.get("name")) {
-        if name.as_str().is_some_and(|text| !spec.get("resourceClaims").may_have_item_named(text)) {
+        // A pod with no claims at all may get them from a later step.
+        let claims = spec.get("resourceClaims");
+        if claims.is_present() && name.as_str().is_some_and(|text| !claims.may_have_item_named(text)) {
             name.report(Reason::NotFound, "the pod's `resourceClaims` have none of this name");
         }
     }
