@@ -60,7 +60,7 @@ impl Export {
     fn settings(&self) -> Settings {
         Settings {
             configs: self.job.configs.clone(),
-            set: Vec::new(),
+            set: self.job.flags.set.clone(),
             base: None,
             root: self.job.flags.root.clone(),
             deny_warnings: self.job.flags.deny_warnings,

@@ -84,6 +84,9 @@ struct ConfigFlags {
     /// Fail if there is any warning
     #[arg(long)]
     deny_warnings: bool,
+    /// Override one of the config's `params`; may be given several times
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
 }
 
 impl ConfigFlags {
@@ -96,6 +99,7 @@ impl ConfigFlags {
         if self.deny_warnings {
             plan.deny_warnings();
         }
+        self.set.iter().for_each(|assignment| plan.set_param(assignment));
         plan
     }
 }

@@ -69,7 +69,7 @@ impl Source {
         let check::Preview { configs, resources, differences } = check::preview(&self.permissions.request(folder))?;
         // The build has no load restrictions either, as under Flux.
         let root = std::env::current_dir().ok().and_then(|folder| folder.ancestors().last().map(Path::to_owned));
-        let plan = Plan::of_files(&configs, &Reach { base: None, root }, Host::Other);
+        let plan = self.job.flags.applied_to(Plan::of_files(&configs, &Reach { base: None, root }, Host::Other));
         let sources = vec![folder.display().to_string(); resources.len()];
         let result = engine(&plan, resources, Host::Kustomize);
         Ok(Preview { plan, sources, result, stock: StockKustomize { differences, piped_for: None } })

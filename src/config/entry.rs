@@ -62,6 +62,7 @@ impl Reader<'_> {
             exclude,
             start,
             options,
+            params: self.params.clone(),
             documents: Box::default(),
             merge_keys,
         };

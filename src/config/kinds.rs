@@ -67,6 +67,7 @@ fn patches(reader: &mut Reader<'_>, root: NodeRef<'_>) {
             reader.plan.denying_warnings.insert((reader.name.clone(), None));
         }
         reader.shared_merge_keys = reader.merge_keys(spec);
+        reader.params = reader.read_params(spec);
         reader.schemas(spec);
     });
     let first = reader.plan.patches.len();

@@ -8,6 +8,7 @@ mod files;
 mod kinds;
 mod named_files;
 mod package;
+mod params;
 mod plan;
 mod reader;
 mod settings;

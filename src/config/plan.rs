@@ -52,6 +52,8 @@ pub(crate) struct Patch {
     pub start: Option<Start>,
     /// Its options, with the config's defaults.
     pub options: Options,
+    /// Its config's `params`, with any overrides.
+    pub params: Node,
     /// Applied in turn.
     pub documents: Box<[Document]>,
     /// Indexes into [`Plan::merge_keys`]: its own, which take priority, and then its config's.

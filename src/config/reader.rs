@@ -29,6 +29,7 @@ pub(super) struct Reader<'r> {
     /// How many patches of this file have been read, for numbering them.
     pub patches_before: usize,
     pub default_options: Node,
+    pub params: Node,
     pub shared_merge_keys: Range<usize>,
     pub guesser: Guesser,
     /// Compiled once each, by their text.
@@ -67,6 +68,7 @@ impl<'r> Reader<'r> {
             origin,
             patches_before: 0,
             default_options,
+            params: Node::map(),
             shared_merge_keys: 0..0,
             guesser,
             regexes: HashMap::default(),

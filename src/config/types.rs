@@ -52,6 +52,9 @@ pub(super) struct Spec {
     /// The keys of lists, for every patch.
     #[schemars(with = "Option<Vec<MergeKey>>")]
     merge_keys: Deferred,
+    /// Values for expressions, which read them as `params.NAME`. `--set NAME=VALUE` overrides one.
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    params: Deferred,
     /// Applied in order. Each sees the result of those before it.
     #[schemars(with = "Option<Vec<Entry>>")]
     patches: Deferred,

@@ -6,6 +6,7 @@ mod pass;
 mod problems;
 mod removers;
 mod repeat;
+mod roll;
 mod secrets;
 mod select;
 mod sops;

@@ -40,7 +40,7 @@ pub(super) struct Pass<'p> {
     pub comparisons_left: Cell<usize>,
     pub removers: OnceCell<Removers<'p>>,
     pub schemas: Schemas<'p>,
-    budget: Budget,
+    pub budget: Budget,
     is_key_used: Vec<Cell<bool>>,
 }
 
@@ -84,6 +84,7 @@ impl<'p> Pass<'p> {
                 break;
             }
         }
+        self.roll_workloads();
     }
 
     fn selected<'a>(&'a self, patch: usize, header: Option<&'a Header>, matches: &'a [usize]) -> Selected<'a> {
@@ -159,7 +160,7 @@ impl<'p> Pass<'p> {
         (verdict, cx.finish())
     }
 
-    fn record(&mut self, application: Application, problems: Vec<Problem>) {
+    pub fn record(&mut self, application: Application, problems: Vec<Problem>) {
         let resource = application.resource;
         if application.verdict == Verdict::Deleted {
             self.states[resource].is_deleted = true;

@@ -40,6 +40,8 @@ pub(crate) struct Options {
     pub deny_warnings: bool,
     /// `add` and `merge` create every missing parent.
     pub create_parents: bool,
+    /// A change to a ConfigMap or Secret sets a checksum annotation on the pod templates that use it, so that their pods restart.
+    pub roll_workloads: bool,
     /// JSON patches follow RFC 6902 to the letter.
     pub strict: bool,
 }

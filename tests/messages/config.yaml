@@ -34,3 +34,8 @@
   cases:
   - {name: The lines of a patch under kustomize, ops: "- op: remove\n  path: /door"}
   - {name: The lines of a config under kustomize, patch: {heat: 900}, entry: {taget: {kind: Kiln}}}
+- resources: "kind: Kiln\n"
+  spec: "params: {heat: 900}\npatches:\n- patch: {door: open}"
+  cases:
+  - {name: A parameter that is not there, command: [apply, -c, config.yaml, --set, haet=1]}
+  - {name: A parameter of another type, command: [apply, -c, config.yaml, --set, heat=high]}

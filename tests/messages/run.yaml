@@ -25,3 +25,8 @@
   - name: Copies that nest
     resources: "kind: Kiln\npots: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]\n"
     ops: "- {op: copy, from: /pots, path: /pots/0/0/0/0/0/-}"
+  - name: A checksum that a chart computed before the patch
+    resources:
+    - {apiVersion: v1, kind: ConfigMap, metadata: {name: kiln}, data: {fuel: wood}}
+    - {kind: Deployment, metadata: {name: kiln}, spec: {template: {metadata: {annotations: {checksum/config: abc}}, spec: {containers: [{envFrom: [{configMapRef: {name: kiln}}]}]}}}}
+    patch: {kind: ConfigMap, data: {fuel: gas}}

@@ -19,6 +19,9 @@ pub enum ConfigFault {
     BadPattern { field: &'static str, pattern: String },
     BadSelector { field: &'static str, requirement: String },
     UnusedMergeKeys { path: String },
+    ParamWithoutValue,
+    UnknownParam { name: String, nearest: Option<String> },
+    BadParam { name: String, wanted: &'static str },
 }
 
 impl ConfigFault {
@@ -34,6 +37,7 @@ impl ConfigFault {
             Self::MissingField { .. } => ("missing-config-field", Error),
             Self::BadPattern { .. } => ("bad-pattern", Error),
             Self::BadSelector { .. } => ("bad-selector", Error),
+            Self::ParamWithoutValue | Self::UnknownParam { .. } | Self::BadParam { .. } => ("bad-param", Error),
             Self::UnusedMergeKeys { .. } => ("unused-merge-keys", Warning),
         }
     }

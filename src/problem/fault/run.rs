@@ -1,5 +1,6 @@
 //! Faults in a run as a whole.
 
+use krm_fn::ResourceId;
 use krm_fn::Severity::{Error, Warning};
 
 use super::Class;
@@ -8,6 +9,7 @@ use super::Class;
 pub enum RunFault {
     AlreadyGone { what: String },
     NotRepeatable { fails: bool },
+    StaleChecksum { workload: ResourceId },
     OutputTooLarge,
     OutputTooDeep,
     StringsTooDeep { limit: usize },
@@ -18,6 +20,7 @@ impl RunFault {
         match self {
             Self::AlreadyGone { .. } => ("already-gone", Warning),
             Self::NotRepeatable { .. } => ("not-repeatable", Error),
+            Self::StaleChecksum { .. } => ("stale-checksum", Warning),
             Self::OutputTooLarge | Self::OutputTooDeep | Self::StringsTooDeep { .. } => ("output-limit", Error),
         }
     }

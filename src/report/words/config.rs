@@ -71,6 +71,17 @@ pub(super) fn of(fault: &ConfigFault, redactor: Redactor) -> Words {
             "`{requirement}` in `{field}` is not a label requirement",
             "write `key=value`, `key!=value`, `key in (a, b)`, `key notin (a, b)`, `key` or `!key`; a value is one word, and no pattern",
         ),
+        ConfigFault::ParamWithoutValue => say!("a `--set` has no `=`", "write `--set NAME=VALUE`"),
+        ConfigFault::UnknownParam { name, nearest } => Words {
+            summary: format!("the config has no parameter `{name}` for `--set` to override"),
+            fix: nearest
+                .as_ref()
+                .map_or("give it a default in `spec.params`".to_owned(), |nearest| format!("write `{nearest}`")),
+        },
+        ConfigFault::BadParam { name, wanted } => say!(
+            "the parameter `{name}` takes {wanted}, as its default does",
+            "correct the value after `--set`; for a parameter that takes any text, put its default in quotes"
+        ),
         ConfigFault::UnusedMergeKeys { path } => say!(
             "no patch met a list at `{path}`, so this entry of `mergeKeys` was not used",
             "correct its path, with `*` for each list item on the way, or remove it"

@@ -24,6 +24,10 @@ pub(super) fn of(fault: &RunFault, problem: &Problem, redactor: Redactor) -> Wor
             };
             say!("kpt renders in place, and in a second render this patch would {outcome}", "{fix}")
         }
+        RunFault::StaleChecksum { workload } => say!(
+            "{workload} uses this data, and its `checksum/…` annotation is from before the patch, so its pods will not restart",
+            "add `options: {{rollWorkloads: true}}`"
+        ),
         RunFault::OutputTooLarge => {
             let (nodes, mebibytes) = (MAX_EXPANDED_NODES / 1_000_000, MAX_INPUT_BYTES >> 20);
             say!(
