@@ -41,6 +41,11 @@ trait Syntax: Copy + Send + Sync + RefUnwindSafe + 'static {
     fn rewrite(self, layout: &Self::Layout, root: NodeRef<'_>, splices: &mut Splices<'_>);
 }
 
+/// Whether a string is kept as a document since an earlier edit. Asking for its text would encode all of it.
+pub(crate) fn is_open(string: NodeRef<'_>) -> bool {
+    string.is_parsed_document() || string.decoded().is_some()
+}
+
 /// The data that a string holds.
 pub(crate) fn read(string: NodeRef<'_>, format: Format) -> Result<Node, DocumentError> {
     match string.decoded().filter(|decoded| decoded.format == format.name()) {

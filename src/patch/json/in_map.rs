@@ -150,8 +150,9 @@ impl<'a> Walk<'_, 'a> {
     fn check_for_slash(&self, depth: usize, map: &Editable<'_>, schema: SchemaCursor<'a>) -> Outcome {
         let steps = &self.pointer.steps[depth..];
         let step = steps[0].as_str();
-        let may_hold_more =
-            |value: NodeRef<'_>| !value.kind().is_scalar() || value.text().contains(['\n', ':', '{', '[']);
+        let may_hold_more = |value: NodeRef<'_>| {
+            !value.kind().is_scalar() || crate::document::is_open(value) || value.text().contains(['\n', ':', '{', '['])
+        };
         if map.get(step).is_some_and(may_hold_more) {
             return Ok(());
         }
