@@ -72,21 +72,7 @@ impl<'a> Schemas<'a> {
                 is_of_later_version: false,
             })
         });
-        let bundled = || {
-            let (cursor, dialect) = match SchemaCursor::of_built_in_kind(api, kind) {
-                Some(cursor) => (Some(cursor).filter(|cursor| cursor.is_exact)?, Dialect::BuiltIn),
-                None => (SchemaCursor::of_custom_kind(api, kind, [None, None]), Dialect::Custom),
-            };
-            let is_of_later_version =
-                bundled::versions(dialect, api.group, kind).iter().all(|known| known.0 != api.version);
-            Some(Definition { root: cursor.first()?, dialect, accuracy: Accuracy::Bundled, is_of_later_version })
-        };
-        match own {
-            Some(partial) if partial.accuracy == Accuracy::Partial => {
-                bundled().filter(|bundled| bundled.dialect == Dialect::BuiltIn).or(own)
-            }
-            _ => own.or_else(bundled),
-        }
+        own.or_else(|| Definition::bundled(resource))
     }
 
     /// Whether any schema has a kind of this name, in whichever group.
@@ -126,6 +112,18 @@ pub(crate) struct Definition<'a> {
 }
 
 impl Definition<'_> {
+    /// The bundled schema of a resource's kind.
+    pub fn bundled(resource: &Resource) -> Option<Self> {
+        let (api, kind) = (resource.api_version(), resource.kind());
+        let (cursor, dialect) = match SchemaCursor::of_built_in_kind(api, kind) {
+            Some(cursor) => (Some(cursor).filter(|cursor| cursor.is_exact)?, Dialect::BuiltIn),
+            None => (SchemaCursor::of_custom_kind(api, kind, [None, None]), Dialect::Custom),
+        };
+        let is_of_later_version =
+            bundled::versions(dialect, api.group, kind).iter().all(|known| known.0 != api.version);
+        Some(Self { root: cursor.first()?, dialect, accuracy: Accuracy::Bundled, is_of_later_version })
+    }
+
     /// The bundled schema of a pod template.
     pub fn pod_template() -> Option<Self> {
         let root = SchemaCursor::pod_template().first()?;

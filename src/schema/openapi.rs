@@ -49,10 +49,19 @@ impl Table {
             let accuracy = accuracy_of_definition(document, schema, reader.value_dialect);
             for kind in stated_kinds(schema).chain(kind_of(name, schema)) {
                 let schema = KindSchema { dialect: reader.value_dialect, accuracy, root: root.clone() };
-                reader.table.kinds.entry(kind).or_insert(schema);
+                reader.table.add_kind(kind, schema);
             }
         }
         definitions.is_some_and(NodeRef::is_map)
+    }
+
+    /// The first schema of a kind stays, except that a CRD replaces what a cluster's OpenAPI v2 shows of it.
+    fn add_kind(&mut self, name: KindName, schema: KindSchema) {
+        let is_better =
+            |known: &KindSchema| (known.accuracy, schema.accuracy) == (Accuracy::WithoutDefaults, Accuracy::Exact);
+        if self.kinds.get(&name).is_none_or(is_better) {
+            self.kinds.insert(name, schema);
+        }
     }
 }
 
@@ -126,7 +135,7 @@ impl Reader<'_> {
                 let name =
                     KindName { group: group.to_owned(), kind: kind.to_owned(), version: version.text().to_owned() };
                 let schema = KindSchema { dialect: self.value_dialect, accuracy, root };
-                self.table.kinds.entry(name).or_insert(schema);
+                self.table.add_kind(name, schema);
             }
         }
     }

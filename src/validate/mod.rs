@@ -11,6 +11,7 @@ mod schema;
 mod violation;
 mod written;
 
+use foldhash::HashSet;
 use krm_fn::Resource;
 
 pub(crate) use self::blame::{Finding, Patched};
@@ -19,7 +20,7 @@ pub(crate) use self::schema::SkippedRule;
 use self::schema::{Caches, Extent, SchemaCheck, Versions};
 pub(crate) use self::violation::Violation;
 pub(crate) use self::written::Written;
-use crate::schema::{Definition, Dialect, Layer, Schemas, Table};
+use crate::schema::{Accuracy, Definition, Dialect, Layer, Schemas, Table};
 use crate::target::pod_template_path;
 
 /// Checks the resources of one run.
@@ -56,8 +57,25 @@ impl<'a> Validator<'a> {
             let is_described = definition.is_some_and(|kind| describes_containers(kind.root, keys));
             check(keys, Definition::pod_template(), if is_described { Extent::ValuesOnly } else { Extent::Everything });
         }
+        self.confirm_by_bundled_crd(resource, root, &mut violations);
         violations.extend(check_rules(resource, other));
         violations
+    }
+
+    /// A schema without defaults leaves some violations in doubt. The bundled CRD has defaults, and may settle that.
+    fn confirm_by_bundled_crd(&mut self, resource: &Resource, root: Versions<'_>, violations: &mut [Violation]) {
+        if violations.iter().any(Violation::is_in_doubt)
+            && let Some(bundled) = Definition::bundled(resource)
+        {
+            let mut confirmed = Vec::new();
+            SchemaCheck::run(&mut self.caches, &mut confirmed, root, &[], bundled, Extent::Everything);
+            let confirmed: HashSet<_> = confirmed.iter().map(|it| (&it.path, it.reason, &it.detail)).collect();
+            for violation in violations {
+                if confirmed.contains(&(&violation.path, violation.reason, &violation.detail)) {
+                    violation.accuracy = Some(Accuracy::Exact);
+                }
+            }
+        }
     }
 
     /// The CEL rules that could not be evaluated since the last call.

@@ -33,11 +33,16 @@ impl Violation {
             || (self.accuracy.is_some() && is_scalar && self.reason != Reason::Duplicate)
     }
 
+    /// Whether a default that the schema does not show might mend it.
+    pub(super) fn is_in_doubt(&self) -> bool {
+        self.accuracy == Some(Accuracy::WithoutDefaults)
+            && self.reason != Reason::Duplicate
+            && !self.depends_on_value_alone()
+    }
+
     /// `was_in_input` says that the input had this unknown field too, which makes it no typo of the patch.
     pub fn into_fault(self, was_in_input: bool) -> ValidityFault {
-        let is_uncertain = self.accuracy == Some(Accuracy::WithoutDefaults)
-            && self.reason != Reason::Duplicate
-            && !self.depends_on_value_alone();
+        let is_in_doubt = self.is_in_doubt();
         let Self { path, value, reason, detail, fix, accuracy } = self;
         let basis = match accuracy {
             Some(Accuracy::Bundled) => Basis::BundledSchema,
@@ -48,7 +53,7 @@ impl Violation {
         let field = keys.last().map(str::to_owned);
         if reason != Reason::UnknownField {
             let rejection = Box::new(Rejection { field, value, reason, detail, fix, basis });
-            return if is_uncertain {
+            return if is_in_doubt {
                 ValidityFault::MayBeRejected(rejection)
             } else {
                 ValidityFault::Rejected(rejection)

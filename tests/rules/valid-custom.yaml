@@ -156,3 +156,30 @@
   - name: A cluster's OpenAPI refuses a field that it lacks
     spec: {schemas: [cluster.json], patches: [{patch: {spec: {trafficDistribution: PreferClose}}}]}
     error: [trafficDistribution]
+
+- frame: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: mill}, spec: HERE}
+  base: {interval: 1h, heat: 1, chartRef: {kind: OCIRepository, name: a}}
+  files:
+    cluster.json: |
+      {"swagger": "2.0", "info": {"title": "Kubernetes"}, "definitions": {"io.fluxcd.toolkit.helm.v2.HelmRelease": {
+        "x-kubernetes-group-version-kind": [{"group": "helm.toolkit.fluxcd.io", "version": "v2", "kind": "HelmRelease"}],
+        "properties": {
+          "metadata": {"$ref": "#/definitions/io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"},
+          "spec": {"type": "object", "required": ["interval", "heat"]}}}}}
+    crd.yaml: |
+      kind: CustomResourceDefinition
+      spec:
+        group: helm.toolkit.fluxcd.io
+        names: {kind: HelmRelease}
+        versions: [{name: v2, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, required: [heat]}}}}}]
+  cases:
+  - name: OpenAPI v2 has no defaults, so a missing field is a warning
+    spec: {schemas: [cluster.json], patches: [{patch: {spec: {heat: null}}}]}
+    changed: [HelmRelease/mill]
+    warning: [may-be-invalid]
+  - name: Unless the bundled CRD requires it too
+    spec: {schemas: [cluster.json], patches: [{patch: {spec: {interval: null}}}]}
+    error: ["`interval`: Required"]
+  - name: A CRD counts rather than OpenAPI v2, whichever is listed first
+    spec: {schemas: [cluster.json, crd.yaml], patches: [{patch: {spec: {heat: null}}}]}
+    error: ["`heat`: Required"]
