@@ -10,7 +10,13 @@ spec:
       - name: krm-patch
         image: registry.example.com/krm-patch-argo-cd:0.1.0
         command: [/var/run/argocd/argocd-cmp-server]
-        securityContext: {runAsNonRoot: true, runAsUser: 999, allowPrivilegeEscalation: false}
+        # This meets the `restricted` Pod Security level.
+        securityContext:
+          runAsNonRoot: true
+          runAsUser: 999
+          allowPrivilegeEscalation: false
+          capabilities: {drop: [ALL]}
+          seccompProfile: {type: RuntimeDefault}
         volumeMounts:
         - {name: var-files, mountPath: /var/run/argocd}
         - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}

@@ -5,10 +5,11 @@ use std::process::ExitCode;
 
 use clap::Args;
 use krm_fn::yaml::Stream;
-use krm_patch::engine::Outcome;
+use krm_patch::config::Plan;
+use krm_patch::engine::{Outcome, Run};
 
 use super::in_place::{self, Rewrite};
-use super::inputs::Job;
+use super::inputs::{Input, Job};
 use super::{Failure, refuse_arguments, terminal};
 
 /// Apply patches to plain manifests, and print the result or rewrite the files
@@ -32,33 +33,47 @@ impl Apply {
         if let Some(input) = inputs.iter().find(|input| self.in_place && input.file.is_none()) {
             refuse_arguments(&format!("--in-place cannot rewrite {}, which is no file", input.name));
         }
-        if run.has_failed() {
-            return Err(Failure(run.problems));
-        }
-        terminal::report(&run.problems);
+        write(plan, inputs, run, if self.in_place { Destination::InPlace } else { Destination::Stdout })
+    }
+}
 
-        let mut rest = run.outcomes.as_slice();
-        let mut outputs = Vec::new();
-        for mut input in inputs {
-            let outcomes = rest.split_off(..input.list.items.len()).unwrap_or_default();
-            let is_changed = outcomes.iter().any(Outcome::is_changed);
-            if is_changed || (!self.in_place && input.is_deployed(&plan)) {
-                input.list.items = outcomes.iter().filter_map(|outcome| outcome.after.clone()).collect();
-                outputs.push((input.file, input.list.output()));
-            }
+#[derive(Clone, Copy)]
+pub enum Destination {
+    Stdout,
+    InPlace,
+}
+
+/// Reports the problems of a run on `inputs` and, if it succeeded, writes its result.
+pub fn write(plan: Plan, inputs: Vec<Input>, run: Run, destination: Destination) -> Result<ExitCode, Failure> {
+    if run.has_failed() {
+        return Err(Failure(run.problems));
+    }
+    terminal::report(&run.problems);
+
+    let mut rest = run.outcomes.as_slice();
+    let mut outputs = Vec::new();
+    for mut input in inputs {
+        let outcomes = rest.split_off(..input.list.items.len()).unwrap_or_default();
+        let is_changed = outcomes.iter().any(Outcome::is_changed);
+        if is_changed || (matches!(destination, Destination::Stdout) && input.is_deployed(&plan)) {
+            input.list.items = outcomes.iter().filter_map(|outcome| outcome.after.clone()).collect();
+            outputs.push((input.file, input.list.output()));
         }
-        let status = if self.in_place {
+    }
+    let status = match destination {
+        Destination::InPlace => {
             let files = outputs.iter().filter_map(|(file, output)| {
                 Some(Rewrite { path: file.as_deref()?, old: Some(output.source()), new: output.to_string() })
             });
             in_place::rewrite(&files.collect::<Vec<_>>())
-        } else {
+        }
+        Destination::Stdout => {
             terminal::write_stdout(|stdout| write_joined(outputs.iter().map(|(_, output)| output), stdout))
-        };
-        // The process is about to exit, which is faster than freeing the memory.
-        std::mem::forget((plan, run, outputs));
-        status
-    }
+        }
+    };
+    // The process is about to exit, which is faster than freeing the memory.
+    std::mem::forget((plan, run, outputs));
+    status
 }
 
 /// Writes several files as one stream.

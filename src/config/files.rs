@@ -107,7 +107,8 @@ impl<'a> Files<'a> {
     }
 }
 
-pub(super) fn without_dots(path: &Path) -> PathBuf {
+/// The path with `.` and `..` resolved by its text, without following links.
+pub(crate) fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in path.components().filter(|component| *component != Component::CurDir) {
         if component != Component::ParentDir || plain.ends_with("..") || !plain.pop() {

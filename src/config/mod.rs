@@ -22,9 +22,9 @@ use krm_fn::yaml::Stream;
 use krm_fn::{Host, InputError, Resource, ResourceList};
 
 pub use self::disk::{manifest_files, read_file, read_stream};
+pub(crate) use self::files::without_dots;
 use self::files::{Files, Trust};
-pub(crate) use self::named_files::KUSTOMIZATION_FILES;
-pub use self::named_files::patch_files_of;
+pub use self::named_files::{KUSTOMIZATION_FILES, patch_files_of};
 pub use self::plan::Plan;
 pub(crate) use self::plan::{Document, Patch, Selection};
 use self::reader::Reader;

@@ -8,7 +8,7 @@ use krm_fn::{Resource, annotations};
 use super::files::without_dots;
 
 /// The names under which kustomize looks for a kustomization.
-pub(crate) const KUSTOMIZATION_FILES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub const KUSTOMIZATION_FILES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// A kustomization file may omit its `apiVersion` and `kind`.
 pub(super) fn is_kustomization(file: &Path, resource: &Resource) -> bool {

@@ -19,6 +19,8 @@ pub enum InputFault {
     FileNotFound { path: String, folder: String },
     UnknownPackage { path: String },
     OutsideRoot { path: String, root: String },
+    Jsonnet { file: String },
+    UntrustedKustomization { file: String, cause: &'static str },
     NotASchema { file: String },
 }
 
@@ -34,6 +36,7 @@ impl InputFault {
             Self::FileNotFound { .. } => ("file-not-found", Error),
             Self::UnknownPackage { .. } => ("unknown-package", Error),
             Self::OutsideRoot { .. } => ("outside-root", Error),
+            Self::Jsonnet { .. } | Self::UntrustedKustomization { .. } => ("argo-cd", Error),
             Self::NotASchema { .. } => ("not-a-schema", Error),
         }
     }

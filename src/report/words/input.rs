@@ -71,6 +71,14 @@ pub(super) fn of(fault: &InputFault) -> Words {
                 "move the file into that folder, or allow another with the argument `--root DIR`"
             )
         }
+        InputFault::Jsonnet { file } => say!(
+            "Argo CD would render {file}, and this plugin cannot evaluate Jsonnet",
+            "render it to YAML beforehand or, to leave it out, add the comment `// +argocd:skip-file-rendering`"
+        ),
+        InputFault::UntrustedKustomization { file, cause } => say!(
+            "will not enable exec functions for {file}, because {cause}",
+            "use only local files, kustomize's built-in plugins and krm-patch with no arguments, or render in CI"
+        ),
         InputFault::NotASchema { file } => say!(
             "`{file}` holds no CRD and no OpenAPI document",
             "list CRDs, or OpenAPI v2 or v3 files, under `schemas`"

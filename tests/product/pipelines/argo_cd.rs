@@ -78,12 +78,72 @@ fn a_mistake_is_explained() {
 
 #[test]
 #[ignore = "needs kustomize"]
-fn a_kustomization_that_lists_a_function_fails_with_no_output() {
+fn a_kustomization_takes_precedence_over_a_chart() {
     let sandbox = Sandbox::new();
-    sandbox.write("examples/kustomize/file/krm-patch.yaml", sandbox.read("examples/plain-files/team.yaml"));
-    let outcome = generate(&sandbox, "examples/kustomize/file").failed();
-    assert_mentions(&outcome.stderr, &["external plugins disabled"]);
-    assert_eq!(outcome.stdout, "");
+    let expected = generate(&sandbox, KUSTOMIZATION).succeeded().stdout;
+    sandbox.write(&format!("{KUSTOMIZATION}/Chart.yaml"), sandbox.read(&format!("{CHART}/Chart.yaml")));
+    assert_eq!(generate(&sandbox, KUSTOMIZATION).succeeded().stdout, expected);
+}
+
+#[test]
+fn a_marked_file_is_left_out_and_jsonnet_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write(&format!("{MANIFESTS}/krm-patch.yaml"), sandbox.read("examples/plain-files/scale.yaml"));
+    let expected = generate(&sandbox, MANIFESTS).succeeded().stdout;
+    sandbox.write(&format!("{MANIFESTS}/a.yaml"), "# +argocd:skip-file-rendering\napiVersion: v1\nkind: {{ .kind }}\n");
+    sandbox.write(&format!("{MANIFESTS}/b.jsonnet"), "// +argocd:skip-file-rendering\n{}");
+    assert_eq!(generate(&sandbox, MANIFESTS).succeeded().stdout, expected);
+    sandbox.write(&format!("{MANIFESTS}/b.jsonnet"), "{}");
+    insta::assert_snapshot!(generate(&sandbox, MANIFESTS).failed().stderr);
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_migrated_kustomization_builds_as_before_and_is_patched_once() {
+    let (sandbox, overlay) = (Sandbox::new(), "examples/kustomize/overlay");
+    let append = "{target: {kind: Deployment}, patch: '- {op: add, path: /spec/template/spec/containers/-, value: {name: log, image: log}}'}";
+    let generator = "configMapGenerator: [{name: settings, literals: [a=b]}]";
+    sandbox.write(
+        &format!("{overlay}/kustomization.yaml"),
+        format!("resources: [../base]\n{generator}\npatches:\n- {append}\n"),
+    );
+    let expected = sandbox.shell(&format!("kustomize build {overlay}")).succeeded().stdout;
+    sandbox.patch(&["migrate", "--write", overlay], "").succeeded();
+    assert_eq!(generate(&sandbox, overlay).succeeded().stdout, expected);
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_config_that_the_kustomization_does_not_list_applies_after_those_that_it_does() {
+    for (folder, patched) in [("file", "replicas: 3"), ("inline", "replicas: 3"), ("staging", "proxy:2.1-rc1")] {
+        let (sandbox, folder) = (Sandbox::new(), format!("examples/kustomize/{folder}"));
+        sandbox.write(&format!("{folder}/krm-patch.yaml"), sandbox.read("examples/plain-files/team.yaml"));
+        assert_mentions(&generate(&sandbox, &folder).succeeded().stdout, &[patched, "team: shop"]);
+    }
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn no_other_function_runs() {
+    const FOLDER: &str = "examples/kustomize/file";
+    let other = "apiVersion: example.com/v1\nkind: Other\nmetadata:\n  name: other\n  annotations:\n    config.kubernetes.io/function: 'exec: {path: cat}'\n";
+    for (file, old, new, cause) in [
+        ("patches.yaml", "path: krm-patch", "path: cat", "neither built in"),
+        ("patches.yaml", "path: krm-patch", "path: krm-patch, args: [--root, /]", "neither built in"),
+        ("patches.yaml", "path: krm-patch", "path: krm-patch, envs: [A=b]", "neither built in"),
+        ("kustomization.yaml", "transformers:", "Generators: [other.yaml]\ntransformers:", "neither built in"),
+        ("kustomization.yaml", "transformers:", "validators: [../base]\ntransformers:", "a folder"),
+        ("kustomization.yaml", "- ../base", "- file:///base", "a URL"),
+        ("kustomization.yaml", "- patches.yaml", "- other.yaml", "external plugins disabled"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(&format!("{FOLDER}/krm-patch.yaml"), sandbox.read("examples/plain-files/team.yaml"));
+        sandbox.write(&format!("{FOLDER}/other.yaml"), other);
+        sandbox.edit(&format!("{FOLDER}/{file}"), old, new);
+        let outcome = generate(&sandbox, FOLDER).failed();
+        assert_mentions(&outcome.stderr, &[cause]);
+        assert_eq!(outcome.stdout, "");
+    }
 }
 
 #[test]
