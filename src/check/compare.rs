@@ -1,6 +1,7 @@
 //! Where kustomize's result differs from what a patch means, and what was there before the patch.
 
-use krm_fn::yaml::NodeRef;
+use krm_fn::Resource;
+use krm_fn::yaml::{Kind, NodeRef};
 
 use crate::align::{Alignment, ItemKey};
 use crate::path::{Path, Step, label_of};
@@ -90,6 +91,17 @@ pub(super) fn align<'n>(field: &str, old: NodeRef<'n>, new: NodeRef<'n>) -> Alig
     ["containerPort", "port"].into_iter().for_each(|key| alignment.pair_by(|item| item.get(key)?.as_text()));
     keys.for_each(|key| alignment.pair_by(|item| item.get(key).filter(|_| is_nameless(item))));
     alignment
+}
+
+/// Whether a number or a boolean has taken the place of a string. kustomize then keeps the quotes that the string had.
+pub(super) fn retypes_string(old: &[Resource], new: &[Resource]) -> bool {
+    let mut found = old.iter().zip(new).flat_map(|(old, new)| differences(None, old.root.view(), new.root.view()));
+    found.any(|it| {
+        matches!(
+            (it.meant.map(NodeRef::kind), it.real.map(NodeRef::kind)),
+            (Some(Kind::String), Some(Kind::Number | Kind::Bool))
+        )
+    })
 }
 
 /// The keys of a path, which stay the same when items move.

@@ -14,7 +14,7 @@ use super::entry::{Entry, Key};
 use super::judge::Judgement;
 use super::repository::{Repository, relative};
 use super::stage::Stage;
-use crate::problem::{Lines, Origin, Problem};
+use crate::problem::{CheckFault, Fault, Lines, Origin, Problem};
 
 /// These say that a part of a patch has no use, which is true only if no build has one for it.
 const IDLE_CODES: [&str; 4] =
@@ -28,8 +28,8 @@ pub(super) struct Occurrence {
     pub file: PathBuf,
     pub line: usize,
     pub build: Option<usize>,
-    /// Its index among the judgements.
-    pub judgement: Option<usize>,
+    /// The index of the trial that has shown it.
+    pub trial: Option<usize>,
 }
 
 /// A file, a line, a byte in the text of the patch, and a code.
@@ -55,7 +55,7 @@ impl Occurrence {
         let root = origin.map_or_else(|| entry.to_node(), |origin| origin.root.clone());
         let config = relative(file, folder).into();
         problem.origin = Some(Arc::new(Origin { config, patch: number, lines, root, secrecy: problem.secrecy }));
-        Self { problem, entry: entry.to_node(), file: own_file, line, build: None, judgement: None }
+        Self { problem, entry: entry.to_node(), file: own_file, line, build: None, trial: None }
     }
 
     fn cause(&self) -> Cause {
@@ -63,9 +63,18 @@ impl Occurrence {
         (self.file.clone(), self.line, start, self.problem.fault.code())
     }
 
+    /// A loss is also accepted under the code with which the function refuses it.
     fn is_allowed(&self, causes: &BTreeSet<(PathBuf, usize, &str)>) -> bool {
-        let code = self.problem.fault.code();
-        let is_for_another = |line| line != self.line && causes.contains(&(self.file.clone(), line, code));
+        let refusal = match &self.problem.fault {
+            Fault::Check(CheckFault::Dropped { cause: Some(cause), .. }) => Some(cause.code()),
+            _ => None,
+        };
+        refusal.into_iter().chain([self.problem.code()]).any(|code| self.has_comment(code, causes))
+    }
+
+    fn has_comment(&self, code: &str, causes: &BTreeSet<(PathBuf, usize, &str)>) -> bool {
+        let is_for_another =
+            |line| line != self.line && causes.contains(&(self.file.clone(), line, self.problem.code()));
         let (entry, patch) = (self.entry.view(), self.problem.origin.as_ref().map(|origin| origin.root.view()));
         let is_in_own_file = entry.as_str().is_some_and(|name| !name.contains('\n'))
             || ["path", "paths"].iter().any(|field| entry.get(field).is_some());
@@ -108,13 +117,13 @@ pub(super) fn occurrences(repository: &Repository, stages: &[Stage], judgements:
         all.extend(observations.iter().map(|observation| {
             let (problem, number) = (observation.problem.clone(), Some(entry.number));
             let found = Occurrence::new(problem, &entry.file, entry.node.view(), number, &repository.folder);
-            Occurrence { build: Some(trial.build), judgement: Some(index), ..found }
+            Occurrence { build: Some(trial.build), trial: Some(index), ..found }
         }));
     }
     let mut trials: HashMap<Cause, HashSet<Option<usize>>> = HashMap::default();
-    all.iter().for_each(|occurrence| _ = trials.entry(occurrence.cause()).or_default().insert(occurrence.judgement));
+    all.iter().for_each(|occurrence| _ = trials.entry(occurrence.cause()).or_default().insert(occurrence.trial));
     all.retain_mut(|occurrence| {
-        let Some(trial) = occurrence.judgement.map(|index| judgements[index].trial) else { return true };
+        let Some(trial) = occurrence.trial.map(|index| judgements[index].trial) else { return true };
         let (code, count) = (occurrence.problem.fault.code(), trials[&occurrence.cause()].len());
         let needed = match code {
             _ if trial.after.is_err() => return true,

@@ -11,20 +11,8 @@ use rayon::prelude::*;
 
 use super::Result;
 use super::stage::Stage;
+use crate::export::is_generated;
 use crate::kustomize::{Graph, Part, Snapshot, Snapshots, Unbuilt, Variant};
-
-const GENERATOR_FIELDS: [&str; 2] = ["configMapGenerator", "secretGenerator"];
-/// The other fields that change no resource but those that a patch matches, or change nothing that selects one.
-const LOCAL_FIELDS: [&str; 8] = [
-    "apiVersion",
-    "kind",
-    "metadata",
-    "generatorOptions",
-    "patchesStrategicMerge",
-    "patches",
-    "patchesJson6902",
-    "images",
-];
 
 /// The way to a stage's input: resources that need no more building, and a build of the rest.
 struct Recipe {
@@ -93,10 +81,11 @@ fn recipes(
             return Recipe { ready: resources.clone(), rest: None };
         }
         let reach = reach_of(&stage.input, graph, 0);
-        let is_reached = |index: usize| match reach {
-            Reach::All => true,
-            Reach::Generated if ["ConfigMap", "Secret"].contains(&resources[index].kind()) => true,
-            Reach::Generated | Reach::Patched => matched[index],
+        let is_reached = |index: usize| {
+            let may_be_generated = ["ConfigMap", "Secret"].contains(&resources[index].kind());
+            reach.contains(&Reach::All)
+                || (reach.contains(&Reach::Generated) && may_be_generated)
+                || (reach.contains(&Reach::Patched) && matched[index])
         };
         let (reached, ready): (Vec<_>, Vec<_>) = (0..resources.len()).partition(|&index| is_reached(index));
         let given = Part::given(reached.into_iter().map(|index| &resources[index]));
@@ -125,30 +114,36 @@ fn matched_by_any(stages: &[Stage], resources: &[Resource]) -> Vec<bool> {
     matched
 }
 
-/// Which of the listed resources the rest of a variant depends on, or changes in a way that a patch can tell.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Listed resources that a field depends on, or changes in a way that a patch can tell.
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Reach {
+    /// Those that any patch of the build may match.
     Patched,
-    /// The ConfigMaps and Secrets too, since a generator may merge into one.
+    /// The ConfigMaps and Secrets, into which a generator may merge.
     Generated,
     All,
 }
 
-fn reach_of(variant: &Variant, graph: &Graph, depth: usize) -> Reach {
+/// The reach of each field of a variant and its Components that has any.
+fn reach_of(variant: &Variant, graph: &Graph, depth: usize) -> Vec<Reach> {
     /// Components that use each other are an error, which kustomize reports.
-    const MAX_DEPTH: usize = 16;
-    let own = variant.fields.view().fields().map(|(field, value)| match field {
-        _ if LOCAL_FIELDS.contains(&field) => Reach::Patched,
-        _ if !GENERATOR_FIELDS.contains(&field) => Reach::All,
-        _ if value.items().any(|generator| generator.get("behavior").is_some()) => Reach::Generated,
-        _ => Reach::Patched,
-    });
-    let inner = variant.components.iter().map(|part| match part {
-        Part::Variant(component) => reach_of(component, graph, depth + 1),
-        Part::Folder(folder) if depth < MAX_DEPTH => {
-            graph.get(folder).map_or(Reach::All, |component| reach_of(&Variant::whole(component), graph, depth + 1))
+    const MAX_DEPTH: usize = 8;
+    let own = variant.fields.view().fields().filter_map(|(field, value)| match field {
+        "apiVersion" | "kind" | "metadata" | "generatorOptions" => None,
+        "configMapGenerator" | "secretGenerator" => {
+            value.items().any(|generator| generator.get("behavior").is_some()).then_some(Reach::Generated)
         }
-        _ => Reach::All,
+        "patchesStrategicMerge" | "patches" | "patchesJson6902" | "images" => Some(Reach::Patched),
+        _ => Some(Reach::All),
     });
-    own.chain(inner).max().unwrap_or(Reach::Patched)
+    let inner = variant.components.iter().flat_map(|part| match part {
+        Part::Variant(component) => reach_of(component, graph, depth + 1),
+        Part::Folder(folder) => {
+            // The patches of an export are not among the stages, so what they match is not known.
+            let component = graph.get(folder).filter(|component| depth < MAX_DEPTH && !is_generated(component));
+            component.map_or(vec![Reach::All], |component| reach_of(&Variant::whole(component), graph, depth + 1))
+        }
+        Part::File(_) | Part::Given(_) => vec![Reach::All],
+    });
+    own.chain(inner).collect()
 }

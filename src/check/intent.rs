@@ -3,6 +3,7 @@
 use krm_fn::{Host, Resource};
 
 use super::entry::Entry;
+use crate::config::Plan;
 use crate::engine::{self, Run};
 use crate::problem::Problem;
 
@@ -12,6 +13,8 @@ const MOST_ROUNDS: usize = 32;
 pub(super) struct Intent {
     /// The run of the corrected patch. A resource on which it has failed has no result to compare with.
     pub run: Run,
+    /// Its plan, if the patch needed a correction.
+    pub corrected: Option<Plan>,
     /// What our engine says of the patch as it is written.
     pub problems: Vec<Problem>,
 }
@@ -23,7 +26,7 @@ pub(super) fn is_loss(problem: &Problem) -> bool {
 impl Intent {
     pub fn of(entry: &Entry, resources: &[Resource]) -> Self {
         let mut run = entry.run(resources.to_vec());
-        let (mut problems, mut uncorrected) = (run.problems.clone(), 0);
+        let (mut problems, mut uncorrected, mut corrected) = (run.problems.clone(), 0, None);
         let mut documents: Vec<_> = entry.documents().map(|document| document.origin.root.clone()).collect();
         for _ in 0..MOST_ROUNDS {
             let losses = problems[uncorrected..].iter().filter(|problem| is_loss(problem));
@@ -32,13 +35,13 @@ impl Intent {
                 break;
             }
             uncorrected = problems.len();
-            run = engine::run(&entry.plan_with(&documents), resources.to_vec(), Host::Kustomize);
+            run = engine::run(corrected.insert(entry.plan_with(&documents)), resources.to_vec(), Host::Kustomize);
             let is_known = |problem: &Problem| problems.iter().any(|known| span_of(known) == span_of(problem));
             let new: Vec<_> =
                 run.problems.iter().filter(|it| !is_known(it)).filter_map(|it| relocated(it, entry)).collect();
             problems.extend(new);
         }
-        Self { run, problems }
+        Self { run, corrected, problems }
     }
 }
 

@@ -43,9 +43,6 @@ pub(super) struct Judgement<'t> {
     pub trial: &'t Trial,
     pub observations: Vec<Observation>,
     pub has_matched: bool,
-    /// What the patch means, if our engine can tell.
-    #[allow(dead_code)]
-    pub meant: Option<Run>,
 }
 
 /// A finding, as far as one build can tell.
@@ -62,9 +59,7 @@ impl From<Problem> for Observation {
 }
 
 pub(super) fn judge(trial: &Trial) -> Judgement<'_> {
-    let known: HashSet<_> = trial.before.iter().map(Resource::id).collect();
-    let crds = trial.context.iter().filter(|it| it.kind() == "CustomResourceDefinition" && !known.contains(&it.id()));
-    let resources: Vec<_> = trial.before.iter().chain(crds).cloned().collect();
+    let resources = trial.before_with(|_| false);
     let mut intent = Intent::of(&trial.entry, &resources);
     if intent.run.log.is_empty() && trial.entry.is_understood() {
         // The nearest name may be among the resources that the trial has left out.
@@ -91,8 +86,7 @@ pub(super) fn judge(trial: &Trial) -> Judgement<'_> {
         problem.secrecy = problem.secrecy.max(secrecy);
         problem.suggestions.clear();
     }
-    let meant = (!observations.is_empty() && !intent.run.has_failed()).then_some(intent.run);
-    Judgement { trial, observations, has_matched, meant }
+    Judgement { trial, observations, has_matched }
 }
 
 fn data(resource: &Resource) -> krm_fn::yaml::Node {
@@ -107,11 +101,12 @@ fn only_tests(entry: &Entry) -> bool {
 
 /// Where our engine fails too, its message says more than kustomize's.
 fn failure(entry: &Entry, said: Option<String>, problems: &[Problem]) -> Problem {
-    let is_cause = |it: &&Problem| it.is_error() && !is_loss(it) && !matches!(it.fault, Fault::Validity(_));
-    match problems.iter().find(is_cause) {
+    let may_be_cause = |fault: &Fault| {
+        matches!(fault, Fault::Input(_) | Fault::Config(_) | Fault::Patch(_) | Fault::Target(_) | Fault::Json(_))
+    };
+    match problems.iter().find(|it| it.is_error() && !is_loss(it) && may_be_cause(&it.fault)) {
         Some(problem) => {
-            let fault = CheckFault::Shared(Box::new(problem.fault.clone())).into();
-            Problem { fault, ..problem.clone() }
+            Problem { fault: CheckFault::BothFail(Box::new(problem.fault.clone())).into(), ..problem.clone() }
         }
         None => {
             let problem = Problem::new(CheckFault::PatchFails { said });

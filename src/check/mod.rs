@@ -3,12 +3,14 @@
 //! The real kustomize builds the resources that each patch meets, and applies the patch to them. Our engine says what the
 //! patch means. A finding is where the two part ways, or where both show a fault. Nothing is written to the repository.
 
+mod advice;
 mod allow;
 mod baseline;
 mod compare;
 mod delivery;
 mod entry;
 mod findings;
+mod forecast;
 mod input;
 mod intent;
 mod judge;
@@ -151,25 +153,21 @@ fn report_on(repository: &Repository, snapshots: &mut Snapshots<'_>) -> Result<R
     let inputs = input::of_stages(&stages, &repository.graph, snapshots)?;
     let ready: Vec<_> =
         stages.iter().zip(&inputs).filter_map(|(stage, input)| Some((stage, input.clone().ok()?))).collect();
-    let trials = trial::of_stages(&ready, &repository.graph, snapshots)?;
+    let (trials, in_trials) = trial::of_stages(&ready, &repository.graph, snapshots)?;
 
     // The first obstacle in a build explains the later ones. A patch that fails is a finding, and no obstacle.
     let in_inputs = stages.iter().zip(&inputs).filter_map(|(stage, input)| Some((stage.build, input.as_ref().err()?)));
-    let in_trials = trials.iter().filter_map(|trial| Some((trial.build, trial.after.as_ref().err()?)));
-    let mut obstacles = BTreeMap::from_iter(in_inputs.rev());
-    for (build, unbuilt) in in_trials {
-        match unbuilt {
-            Unbuilt::Failed(_) => obstacles.remove(&build),
-            Unbuilt::Needs(..) => obstacles.insert(build, unbuilt),
-        };
-    }
+    let all = in_inputs.chain(in_trials.iter().map(|(build, unbuilt)| (*build, unbuilt)));
+    let mut obstacles = BTreeMap::from_iter(all.rev());
+    trials.iter().filter(|trial| trial.after.is_err()).for_each(|trial| _ = obstacles.remove(&trial.build));
 
     let mut judgements: Vec<_> = trials.par_iter().map(judge::judge).collect();
     validity::drop_mended(&mut judgements, repository, snapshots)?;
     let mut occurrences = findings::occurrences(repository, &stages, &judgements);
     occurrences.extend(wiring::unguarded_functions(repository));
+    occurrences.extend(wiring::stale_exports(repository, snapshots)?);
     let (groups, accepted) = findings::by_cause(occurrences);
-    let advice = vec![None; groups.len()];
+    let advice = advice::for_groups(&groups, &trials, snapshots)?;
     Ok(Report {
         checked: repository.builds.len() - obstacles.len(),
         findings: groups

@@ -53,7 +53,8 @@ fn differences_in(repository: &Repository, snapshots: &mut Snapshots<'_>) -> Res
         declared_in.is_some_and(|file| file.components().count() == 1)
     };
     let is_difference = |it: &Finding| matches!(&it.problem.fault, Fault::Check(fault) if fault.is_difference());
-    Ok(report_on(repository, snapshots)?.findings.into_iter().filter(|it| is_own(it) && is_difference(it)).collect())
+    let findings = report_on(repository, snapshots)?.findings.into_iter().filter(|it| is_own(it) && is_difference(it));
+    Ok(findings.map(|finding| Finding { builds: Vec::new(), ..finding }).collect())
 }
 
 /// All patches of a kustomization meet the resources as the last of them would, which keep their earlier names.

@@ -95,7 +95,8 @@ impl<'t> Patched<'t> {
         }
         explained.extend(dropped.into_iter().map(|difference| difference.path));
 
-        let mut invalid = validity::new_faults(&self.before, self.real, crds);
+        let whole = matches!(self.meant, Meant::Known(_)).then(|| Resource::from(meant.to_node()));
+        let mut invalid = validity::new_faults(&self.before, self.real, whole.as_ref(), crds);
         invalid.retain(|invalid| is_new(&explained, &invalid.path));
         for invalid in invalid {
             let problem = self.problem(invalid.fault, &invalid.path, self.real_root.view());
@@ -103,9 +104,16 @@ impl<'t> Patched<'t> {
             // An either-or is blamed on one of its members, and the patch may name the other.
             explained.push(invalid.path.prefix(invalid.path.depth().saturating_sub(1).max(2)));
         }
-        for difference in others.iter().filter(|difference| is_new(&explained, &difference.path)) {
+        let others = others.iter().filter(|difference| is_new(&explained, &difference.path));
+        let mut faults: Vec<_> = others.filter_map(|difference| Some((fault_of(difference)?, difference))).collect();
+        // kustomize ignores a whole item, not each of its fields.
+        faults.dedup_by(|(fault, difference), (earlier, sibling)| {
+            matches!((fault, earlier), (CheckFault::Ignored, CheckFault::Ignored))
+                && parent(difference) == parent(sibling)
+        });
+        for (fault, difference) in faults {
             let model = if difference.meant.is_some() { meant } else { self.real_root.view() };
-            observations.extend(fault_of(difference).map(|fault| self.problem(fault, &difference.path, model).into()));
+            observations.push(self.problem(fault, &difference.path, model).into());
         }
         observations
     }

@@ -9,6 +9,7 @@ use krm_fn::yaml::{Node, NodeRef, Stream};
 use super::entry::{Entry, Key, TRANSFORMERS};
 use super::repository::{Build, Object};
 use crate::config::read_file;
+use crate::export::is_generated;
 use crate::kustomize::{Graph, Kustomization, Part, Phase, Variant, is_inline};
 
 const PATCH_TRANSFORMERS: [&str; 3] =
@@ -67,11 +68,15 @@ impl<'g> StageFinder<'g> {
         stages
     }
 
+    /// A Component that `export` has written is judged as a whole, by whether it is stale.
     fn stages_in_components(&mut self, build: usize, outer: &Variant) -> Vec<Stage> {
         let mut stages = Vec::new();
         for (index, part) in outer.components.iter().enumerate() {
             let Part::Folder(folder) = part else { continue };
             let Some(component) = self.graph.get(folder).filter(|_| !self.open.contains(folder)) else { continue };
+            if is_generated(component) {
+                continue;
+            }
             self.open.push(folder.clone());
             for stage in self.stages_in(build, component, None) {
                 let mut input = outer.clone();

@@ -78,7 +78,14 @@ fn violations(resource: &Resource, other: Option<&Resource>, context: &[Resource
 }
 
 /// The faults of `after` that `before` did not have, without those that only follow from a misspelt field.
-pub(super) fn new_faults(before: &Resource, after: &Resource, context: &[Resource]) -> Vec<Invalid> {
+///
+/// `meant` is what our engine makes of the patch.
+pub(super) fn new_faults(
+    before: &Resource,
+    after: &Resource,
+    meant: Option<&Resource>,
+    context: &[Resource],
+) -> Vec<Invalid> {
     let mut new = violations(after, Some(before), context);
     let old = if new.is_empty() { Vec::new() } else { violations(before, None, context) };
     for known in &old {
@@ -90,10 +97,13 @@ pub(super) fn new_faults(before: &Resource, after: &Resource, context: &[Resourc
     let is_typo = |it: &&Violation| it.reason == Reason::UnknownField && it.fix.is_some();
     let spoiled: Vec<_> = new.iter().filter(is_typo).map(|typo| typo.path.prefix(typo.path.depth() - 1)).collect();
     new.retain(|it| it.depends_on_value_alone() || !spoiled.iter().any(|part| it.path.starts_with(part)));
+    let in_meant = meant.filter(|_| !new.is_empty()).map(|meant| violations(meant, None, context));
     let invalid = |violation: Violation| {
         let (path, flaw) = (violation.path.clone(), Flaw::of(&violation));
         let fault = violation.into_fault(old.iter().any(|known| Flaw::of(known) == flaw));
-        Invalid { path, fault: CheckFault::Shared(Box::new(fault.into())), claim: Claim::new(after, flaw) }
+        let is_as_meant = in_meant.as_ref().is_none_or(|all| all.iter().any(|violation| Flaw::of(violation) == flaw));
+        let wrap = if is_as_meant { CheckFault::Shared } else { CheckFault::MergedBadly };
+        Invalid { path, fault: wrap(Box::new(fault.into())), claim: Claim::new(after, flaw) }
     };
     new.into_iter().map(invalid).collect()
 }

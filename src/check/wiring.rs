@@ -1,13 +1,16 @@
-//! Finds a krm-patch function that a build may skip silently.
+//! Finds where a krm-patch config does not take effect: a function that a build may skip, or an export that is stale.
 
 use std::path::Path;
 
 use krm_fn::Resource;
 use krm_fn::yaml::{Node, NodeRef, Stream};
 
+use super::Result;
 use super::findings::Occurrence;
 use super::repository::{Build, Repository};
-use crate::kustomize::{Kustomization, PROGRAM, is_inline};
+use crate::config::read_file;
+use crate::export::{Stale, find_stale};
+use crate::kustomize::{Kustomization, PROGRAM, Snapshots, is_inline};
 use crate::problem::{CheckFault, Lines, Origin, Problem, Secrecy};
 
 /// The name of the generator that fails a build in which exec functions are off.
@@ -35,13 +38,23 @@ pub(super) fn unguarded_functions(repository: &Repository) -> Vec<Occurrence> {
     found
 }
 
+/// An occurrence for each export that no longer gives what its configs do, or for the errors in those configs.
+pub(super) fn stale_exports(repository: &Repository, snapshots: &mut Snapshots<'_>) -> Result<Vec<Occurrence>> {
+    let all = repository.graph.iter().filter_map(|(_, read)| read.as_ref().ok());
+    let mut found = Vec::new();
+    for Stale { file, problems } in find_stale(all, &repository.graph, snapshots)? {
+        let root =
+            read_file("", &file).ok().and_then(|stream| stream.roots().next().cloned()).unwrap_or_else(Node::map);
+        for problem in problems {
+            let number = problem.origin.as_ref().and_then(|origin| origin.patch);
+            found.push(Occurrence::new(problem, &file, root.view(), number, &repository.folder));
+        }
+    }
+    Ok(found)
+}
+
 /// A fault at an item of a list in a kustomization.
-pub(super) fn at_item(
-    fault: CheckFault,
-    kustomization: &Kustomization,
-    item: NodeRef<'_>,
-    repository: &Repository,
-) -> Occurrence {
+fn at_item(fault: CheckFault, kustomization: &Kustomization, item: NodeRef<'_>, repository: &Repository) -> Occurrence {
     let file = kustomization.file();
     let config = file.to_string_lossy();
     let lines = Lines::InFile { file: config.to_string(), offset: 0 };

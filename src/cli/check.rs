@@ -38,6 +38,9 @@ pub struct Check {
     /// Write today's findings to the baseline, even if it exists
     #[arg(long, requires = "baseline")]
     update_baseline: bool,
+    /// Fail if there is any warning
+    #[arg(long)]
+    deny_warnings: bool,
     #[command(flatten)]
     permissions: Permissions,
 }
@@ -84,7 +87,11 @@ impl Check {
         let text = report.render(self.format, terminal::colours_of(&io::stdout()));
         terminal::write_stdout(|stdout| stdout.write_all(text.as_bytes()))?;
         report.require_checked(&self.folder)?;
-        Ok(if report.has_errors() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        Ok(if report.has_errors() || (self.deny_warnings && !report.findings.is_empty()) {
+            ExitCode::FAILURE
+        } else {
+            ExitCode::SUCCESS
+        })
     }
 }
 

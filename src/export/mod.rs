@@ -20,12 +20,10 @@ mod verify;
 
 use krm_fn::yaml::NodeRef;
 
-#[allow(unused_imports)]
 pub(crate) use self::generated::is_generated;
 pub use self::generated::{Listing, Settings};
 pub use self::into::{Export, NewFile, into, refresh, resources_at_patches};
 pub use self::patches::patches;
-#[allow(unused_imports)]
 pub(crate) use self::verify::{Stale, find_stale};
 use crate::path::{Path, Step};
 use crate::problem::{ExportFault, Fault, Problem};

@@ -134,7 +134,6 @@ fn is_same(wanted: &Resource, built: &Resource) -> bool {
 }
 
 /// An export that no longer gives what its configs do.
-#[allow(dead_code)]
 pub(crate) struct Stale {
     /// The generated kustomization file.
     pub file: PathBuf,
@@ -143,7 +142,6 @@ pub(crate) struct Stale {
 }
 
 /// Judges the exports that these kustomizations list. One whose input cannot be built is passed over.
-#[allow(dead_code)]
 pub(crate) fn find_stale<'g>(
     kustomizations: impl IntoIterator<Item = &'g Kustomization>,
     graph: &'g Graph,

@@ -82,6 +82,8 @@ impl Kustomize {
                 .arg(folder)
                 .env("PATH", env::join_paths(path).map_err(io::Error::other)?)
                 .env("NO_COLOR", "1")
+                // Go's garbage collector otherwise takes a third of kustomize's time.
+                .envs([("GOGC", "400"), ("GOMEMLIMIT", "1GiB")])
                 .env_remove("CLICOLOR_FORCE")
                 .stdin(Stdio::null())
                 .stdout(File::create(output.join("stdout"))?)
@@ -124,7 +126,10 @@ impl Build {
             return self.cause();
         };
         let functions_said = outer.split_once("Error: ").map_or("", |(before, _)| before);
-        stderr::cause(&format!("{functions_said}Error: {}", inner.split_once("': ")?.1))
+        let inner = inner.split_once("': ")?.1.trim_end();
+        // kustomize tries an entry as a file and then as a folder. If it is no folder, the first error is the one.
+        let as_file = inner.split_once("accumulation err='").and_then(|(_, rest)| Some(rest.rsplit_once("': ")?.0));
+        stderr::cause(&format!("{functions_said}Error: {}", as_file.unwrap_or(inner)))
     }
 
     /// Whether stderr holds this text.

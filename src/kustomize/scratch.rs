@@ -24,6 +24,8 @@ pub(crate) struct Scratch {
     /// The real folders that are mirrored as folders, and not links.
     opened: HashSet<PathBuf>,
     written: HashMap<PathBuf, String>,
+    /// The real folder of each twin.
+    twins: HashMap<PathBuf, PathBuf>,
 }
 
 impl Scratch {
@@ -43,7 +45,13 @@ impl Scratch {
     fn empty() -> io::Result<Self> {
         let folder = Temporary::folder_in(&std::env::temp_dir())?;
         let path = folder.path().canonicalize()?;
-        Ok(Self { _folder: folder, path, opened: HashSet::default(), written: HashMap::default() })
+        Ok(Self {
+            _folder: folder,
+            path,
+            opened: HashSet::default(),
+            written: HashMap::default(),
+            twins: HashMap::default(),
+        })
     }
 
     /// Where a real, absolute path is mirrored.
@@ -54,6 +62,10 @@ impl Scratch {
 
     /// A text in which each mirrored path is replaced by the real one.
     pub fn with_real_paths(&self, text: &str) -> String {
+        let named = self.twins.iter().map(|(twin, real)| (twin.to_string_lossy(), real.to_string_lossy()));
+        let text = named
+            .take_while(|_| !text.is_empty())
+            .fold(text.to_owned(), |text, (twin, real)| text.replace(&*twin, &real));
         text.replace(&*self.path.join("root").to_string_lossy(), "")
     }
 
@@ -92,6 +104,7 @@ impl Scratch {
             for entry in entries(real).filter(|it| !KUSTOMIZATION_FILES.iter().any(|name| it.file_name() == *name)) {
                 symlink(self.path_of(&entry.path()), twin.join(entry.file_name()))?;
             }
+            self.twins.insert(twin.clone(), real.to_owned());
             Ok(twin)
         };
         without_interruption(create).map_err(unwritable)

@@ -94,7 +94,7 @@ impl<'g> Snapshots<'g> {
                 Some((&need, folder)) => {
                     _ = self.built.insert(variant.clone(), Err(Unbuilt::Needs(need, folder.clone())))
                 }
-                None => jobs.push(Job { number, survey, wrapper: self.wrap(variant, number)? }),
+                None => jobs.push(Job { number, wrapper: self.wrap(variant, number, &survey)?, survey }),
             }
         }
         self.progress.inc_length(jobs.len() as u64);
@@ -155,10 +155,10 @@ impl<'g> Snapshots<'g> {
         Ok(Ok(resources.into()))
     }
 
-    fn wrap(&mut self, variant: &Variant, number: usize) -> Result<PathBuf> {
+    fn wrap(&mut self, variant: &Variant, number: usize, survey: &Survey) -> Result<PathBuf> {
         let (inner, wrapper) = (variant.write(&mut self.scratch)?, self.scratch.new_folder()?);
         create_link(wrapper.join("variant"), &inner)?;
-        create_file(&wrapper.join("kustomization.yaml"), &wrapper_text(number))?;
+        create_file(&wrapper.join("kustomization.yaml"), &wrapper_text(number, survey))?;
         Ok(wrapper)
     }
 
@@ -219,19 +219,21 @@ fn batches(jobs: &[Job]) -> Vec<Vec<&Job>> {
 /// JSON patches see kustomize's own annotations. A prefix passes over three kinds, which get another group instead.
 ///
 /// References are rewritten by a resource's oldest kind, so that gets the prefix too. `vars` need the real kind to stay in
-/// the history, which is why each resource is patched twice.
-fn wrapper_text(number: usize) -> String {
+/// the history, which takes a second patch.
+fn wrapper_text(number: usize, survey: &Survey) -> String {
+    let harmless =
+        format!(r#"- {{target: {{}}, patch: '[{{"op": "test", "path": "/{SAVED}/job", "value": {number}}}]'}}"#);
+    let second_patch = if survey.has_global_settings { harmless.as_str() } else { "" };
     format!(
         r#"resources: [variant]
 patches:
 - target: {{}}
   patch: |
-    [{{"op": "add", "path": "/{SAVED}", "value": {{"fields": {{}}}}}},
+    [{{"op": "add", "path": "/{SAVED}", "value": {{"job": {number}, "fields": {{}}}}}},
      {{"op": "copy", "from": "/kind", "path": "/{SAVED}/fields/kind"}},
      {{"op": "copy", "from": "/metadata", "path": "/{SAVED}/fields/metadata"}},
      {{"op": "add", "path": "/metadata/annotations", "value": {{}}}}]
-- target: {{}}
-  patch: '[{{"op": "add", "path": "/{SAVED}/job", "value": {number}}}]'
+{second_patch}
 - target: {{kind: "CustomResourceDefinition|APIService|Namespace"}}
   patch: |
     [{{"op": "copy", "from": "/apiVersion", "path": "/{SAVED}/fields/apiVersion"}},

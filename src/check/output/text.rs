@@ -12,31 +12,47 @@ const MOST_ADVICE_LINES: usize = 60;
 const MOST_NAMED_BUILDS: usize = 3;
 
 pub(super) fn render(report: &Report, colours: Colours) -> String {
-    let mut parts: Vec<_> = report.findings.iter().map(|finding| finding.to_text(colours)).collect();
+    // Several findings in one patch share their advice, which follows the last of them.
+    let next = report.findings.iter().skip(1).map(Some).chain([None]);
+    let text = |(finding, next): (&Finding, Option<&Finding>)| {
+        let is_repeated = next.is_some_and(|next| (&next.file, &next.advice) == (&finding.file, &finding.advice));
+        if is_repeated { finding.without_advice(colours) } else { finding.to_text(colours) }
+    };
+    let mut parts: Vec<_> = report.findings.iter().zip(next).map(text).collect();
     let skipped: String = report.skipped.iter().map(|skipped| line_of(skipped) + "\n").collect();
     parts.extend((!skipped.is_empty()).then_some(skipped));
     parts.push(summary(report) + "\n");
     parts.join("\n")
 }
 
+fn label(text: &str, colours: Colours) -> String {
+    colours.paint(AnsiColor::Cyan.on_default().bold(), text)
+}
+
 impl Finding {
+    fn without_advice(&self, colours: Colours) -> String {
+        let mut text = report::message(&self.problem, colours);
+        if !self.builds.is_empty() {
+            let first = self.builds.iter().take(MOST_NAMED_BUILDS).cloned().collect();
+            let builds = list(&TruncatedList { first, count: self.builds.len() }, str::to_owned);
+            text += &format!("  {} {}\n", label("built by:", colours), printable(&builds));
+        }
+        text
+    }
+
     /// Its message, the builds that share it, and its advice.
     pub fn to_text(&self, colours: Colours) -> String {
-        let label = |text| colours.paint(AnsiColor::Cyan.on_default().bold(), text);
-        let builds = TruncatedList {
-            first: self.builds.iter().take(MOST_NAMED_BUILDS).cloned().collect(),
-            count: self.builds.len(),
-        };
-        let mut text = report::message(&self.problem, colours);
-        if builds.count > 0 {
-            text += &format!("  {} {}\n", label("built by:"), printable(&list(&builds, str::to_owned)));
-        }
+        let mut text = self.without_advice(colours);
         match &self.advice {
             Some(advice) if advice.lines().count() > MOST_ADVICE_LINES => {
-                text += &format!("  {} too long for this page; `--format json` has it\n", label("replacement:"));
+                text +=
+                    &format!("  {} too long for this page; `--format json` has it\n", label("replacement:", colours));
             }
             Some(advice) => {
-                text += &format!("  {}\n", label("replacement, tried with kustomize:"));
+                text += &format!(
+                    "  {}\n",
+                    label("in place of the patch's entry, this does what it means (tried with kustomize):", colours)
+                );
                 text.extend(advice.lines().map(|line| format!("    {}", printable(line)).trim_end().to_owned() + "\n"));
             }
             None => {}

@@ -33,6 +33,10 @@ pub enum CheckFault {
     ChangesNothing,
     /// A fault that our engine finds too. It keeps its code, and gets a fix that kustomize understands.
     Shared(Box<Fault>),
+    /// An error of our engine in a patch on which kustomize fails too.
+    BothFail(Box<Fault>),
+    /// An invalid result where ours is valid. It keeps its code too.
+    MergedBadly(Box<Fault>),
     FunctionUnguarded,
     StaleExport {
         folder: String,
@@ -90,7 +94,14 @@ pub enum SkipReason {
 impl CheckFault {
     /// Whether it is about something that kustomize does, and our engine does not.
     pub(crate) fn is_difference(&self) -> bool {
-        !matches!(self, Self::ChangesNothing | Self::FunctionUnguarded | Self::StaleExport { .. } | Self::Shared(_))
+        !matches!(
+            self,
+            Self::ChangesNothing
+                | Self::FunctionUnguarded
+                | Self::StaleExport { .. }
+                | Self::Shared(_)
+                | Self::BothFail(_)
+        )
     }
 
     pub(super) fn class(&self) -> Class {
@@ -102,7 +113,7 @@ impl CheckFault {
             Self::ValueDiffers { .. } => ("value-differs", Warning),
             Self::InitContainersReordered | Self::VariableMovedUp { .. } => ("order-changed", Warning),
             Self::ChangesNothing => ("changes-nothing", Warning),
-            Self::Shared(fault) => fault.class(),
+            Self::Shared(fault) | Self::BothFail(fault) | Self::MergedBadly(fault) => fault.class(),
             Self::FunctionUnguarded => ("function-unguarded", Warning),
             Self::StaleExport { .. } => ("stale-export", Error),
             Self::NothingChecked { .. } | Self::NoPreview { .. } | Self::NoPatches { .. } => ("nothing-checked", Error),

@@ -11,6 +11,7 @@ pub(crate) use self::hunks::between;
 pub use self::hunks::unified;
 use super::{Colours, message, printable};
 use crate::config::Plan;
+use crate::edit::own_data;
 use crate::engine::Run;
 use crate::path::{IDENTITY_FIELDS, Path};
 use crate::redact::{MASK, SecretPlaces};
@@ -57,7 +58,8 @@ fn of_resource(plan: &Plan, run: &Run, resource: usize, log: &[usize], source: &
         _ = writeln!(text, "{}", colours.paint(Style::new().bold(), &printable(&line)));
     }
 
-    let [old, new] = [Some(&outcome.before), outcome.after.as_ref()]
-        .map(|state| state.map(|state| secrets.redact(&Path::default(), &state.root)));
+    // Resources from the middle of a build carry kustomize's own annotations.
+    let states = [Some(&outcome.before), outcome.after.as_ref()].map(|state| state.map(own_data));
+    let [old, new] = states.each_ref().map(|it| it.as_ref().map(|state| secrets.redact(&Path::default(), &state.root)));
     text + &between(old, new, colours)
 }

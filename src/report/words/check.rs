@@ -88,9 +88,18 @@ pub(super) fn of(fault: &CheckFault, problem: &Problem, redactor: Redactor) -> W
             let effect = if *still_builds { "no longer gives what its config does" } else { "fails the build" };
             say!("the export in `{folder}` {effect}", "run `krm-patch export --refresh`")
         }
+        CheckFault::BothFail(fault) => {
+            let Words { summary, fix } = inner(fault);
+            let fix = if PORTABLE_FIXES.contains(&code) { &fix } else { "correct the patch, or remove it" };
+            say!("the build fails: {summary}", "{fix}")
+        }
+        CheckFault::MergedBadly(fault) => {
+            let summary = inner(fault).summary;
+            say!("{summary}", "this comes of how kustomize applies the patch; make the change with a JSON patch")
+        }
         CheckFault::FunctionUnguarded => say!(
             "a build without `--enable-exec` skips this function silently, and gives unpatched resources",
-            "list the guard `krm-patch-needs--enable-exec` under `generators`, as docs/kustomize.md shows"
+            "add the guard `krm-patch-needs--enable-exec` that docs/kustomize.md shows, so that such a build fails"
         ),
         CheckFault::NothingChecked { folder } => say!(
             "no kustomization in `{folder}` could be checked",
