@@ -44,6 +44,8 @@ mod target;
 
 mod align;
 
+mod loss;
+
 pub mod edit;
 
 mod patch;

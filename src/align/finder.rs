@@ -20,17 +20,50 @@ pub(crate) enum Found {
     Ambiguous(Vec<usize>),
 }
 
+/// Another way than its key in which an item of a built-in list is recognised.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SecondKey {
+    /// Two ports of one name are invalid, so a known name with a new number renumbers that port.
+    PortName,
+    /// kubectl merges spread constraints by this field alone.
+    TopologyKey,
+}
+
+impl SecondKey {
+    fn of(key: ItemKey<'_>) -> Option<Self> {
+        let mut parts = key.parts();
+        match (key, parts.next()?, parts.next()?, parts.next()) {
+            (ItemKey::Declared(_), "port" | "containerPort", "protocol", None) => Some(Self::PortName),
+            (ItemKey::Declared(_), "topologyKey", "whenUnsatisfiable", None) => Some(Self::TopologyKey),
+            _ => None,
+        }
+    }
+}
+
 /// Searches one list, while items are added at its end and marked as gone.
 pub(crate) struct Finder<'a> {
     key: ItemKey<'a>,
     /// How many items the list had at first.
     pub base_length: usize,
     pub gone: HashSet<usize>,
+    /// The items that some item of the patch matches surely, and that no other may take by a weaker match.
+    claimed: HashSet<usize>,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(key: ItemKey<'a>, base_length: usize) -> Self {
-        Self { key, base_length, gone: HashSet::default() }
+        Self { key, base_length, gone: HashSet::default(), claimed: HashSet::default() }
+    }
+
+    /// Notes which ports the patch names, and which spread constraints it gives the whole key of.
+    pub fn claim_for<'n>(&mut self, list: NodeRef<'n>, patch: &[NodeRef<'n>]) {
+        let probe = match SecondKey::of(self.key) {
+            Some(SecondKey::PortName) => Probe::Name,
+            Some(SecondKey::TopologyKey) => ALL_PARTS,
+            None => return,
+        };
+        let stating = patch.iter().filter(|&&item| matches!(probe, Probe::Parts(_)) || part_of(item, "name").is_some());
+        self.claimed = stating.flat_map(|&item| self.fitting(list, item, probe).take(MIN_COMPARED)).collect();
     }
 
     pub fn find(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> Found {
@@ -56,25 +89,28 @@ impl<'a> Finder<'a> {
     }
 
     fn by_fields(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> Found {
-        let name = part_of(wanted, "name");
+        let (name, second_key) = (part_of(wanted, "name"), SecondKey::of(self.key));
         let has_that_name = |index| Some(is_same_key(name?, part_of(list.item(index)?, "name")?));
-        if !self.key.is_missing_in(wanted) {
-            let mut exact: Vec<_> = self.fitting(list, wanted, ALL_PARTS).collect();
-            if exact.iter().any(|&index| has_that_name(index) == Some(true)) {
-                exact.retain(|&index| has_that_name(index) == Some(true));
-            }
-            if !exact.is_empty() {
-                return found(exact);
-            }
-            let partial = self.agreeing(list, wanted);
-            if let Some(found) = self.unique(partial.filter(|&index| has_that_name(index) != Some(false))) {
-                return found;
-            }
+        let exact = || self.fitting(list, wanted, ALL_PARTS).filter(|_| !self.key.is_missing_in(wanted));
+        let with_that_name: Vec<_> = exact().filter(|&index| has_that_name(index) == Some(true)).collect();
+        if !with_that_name.is_empty() {
+            return found(with_that_name);
         }
-        // Two ports of one name are invalid, so a known name with a new number renumbers.
-        let is_port = ["port", "containerPort"].into_iter().any(|number| self.key.parts().eq([number, "protocol"]));
-        let renumbered = || self.unique(self.fitting(list, wanted, Probe::Name));
-        name.filter(|_| is_port).and_then(|_| renumbered()).unwrap_or(Found::Nothing)
+        let is_port = second_key == Some(SecondKey::PortName);
+        if let Some(found) = name.filter(|_| is_port).and_then(|_| self.unique(self.fitting(list, wanted, Probe::Name)))
+        {
+            return found;
+        }
+        let is_unclaimed = |index: &usize| !self.claimed.contains(index);
+        let exact: Vec<_> = exact().filter(|index| !is_port || is_unclaimed(index)).collect();
+        if !exact.is_empty() || self.key.is_missing_in(wanted) {
+            return found(exact);
+        }
+        let partial = self.agreeing(list, wanted).filter(|&index| has_that_name(index) != Some(false));
+        let by_topology_key = || self.unique(self.fitting(list, wanted, Probe::Parts(1)).filter(is_unclaimed));
+        self.unique(partial.filter(|index| !is_port || is_unclaimed(index)))
+            .or_else(|| second_key.filter(|&key| key == SecondKey::TopologyKey).and_then(|_| by_topology_key()))
+            .unwrap_or(Found::Nothing)
     }
 
     fn by_identity(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> Found {
@@ -95,8 +131,7 @@ impl<'a> Finder<'a> {
     /// What was found among the items that were there at first, where only one may fit.
     fn unique(&self, items: impl Iterator<Item = usize>) -> Option<Found> {
         // A search for each item of a long list whose items all share a key would otherwise take quadratic time.
-        let most = (MAX_COMPARISONS / self.base_length.max(1)).max(MIN_COMPARED);
-        let items = sorted(self.in_base(items).take(most));
+        let items = sorted(self.in_base(items).take(comparisons_for_each_of(self.base_length)));
         match items.len() {
             0 => None,
             1 => Some(Found::Items(items)),
@@ -114,6 +149,11 @@ impl<'a> Finder<'a> {
         let fits = list.find_items((self.key, probe), |(key, probe), item| Some(Probed { key, probe, item }), wanted);
         fits.filter(|index| !self.gone.contains(index))
     }
+}
+
+/// With how many others each of `count` items may be compared.
+pub(super) fn comparisons_for_each_of(count: usize) -> usize {
+    (MAX_COMPARISONS / count.max(1)).max(MIN_COMPARED)
 }
 
 /// The indexes of the items that equal `value`, in any order.

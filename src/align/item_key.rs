@@ -48,7 +48,13 @@ impl<'a> ItemKey<'a> {
 
     /// What a message calls an item, such as `[name=app]`. Other items may have the same key.
     pub fn describe(self, item: NodeRef<'_>, index: usize) -> String {
-        self.new_label(Node::list().view(), item).unwrap_or_else(|| format!("[{index}]"))
+        let label = self.new_label(Node::list().view(), item).unwrap_or_else(|| format!("[{index}]"));
+        // An autoscaler's metrics mostly share their type.
+        let metric = self.parts().skip(1).filter(|part| part.ends_with(".name") && label.starts_with("[type="));
+        metric.fold(label.clone(), |label, part| match part_of(item, part) {
+            Some(name) => format!("{label}[{part}={}]", name.text()),
+            None => label,
+        })
     }
 
     /// Whether the item states none of its key. A part with a default does not count beside others.

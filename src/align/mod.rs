@@ -85,6 +85,25 @@ impl<'n> Alignment<'n> {
         }
     }
 
+    /// Pairs each old item with a new one for which `fits(old, new)` holds, the largest old items first.
+    pub fn pair_where(&mut self, fits: impl Fn(NodeRef<'n>, NodeRef<'n>) -> bool) {
+        fn size(value: NodeRef<'_>) -> usize {
+            1 + value.children().map(size).sum::<usize>()
+        }
+        let (mut olds, mut news) = (self.unpaired_old(), VecDeque::from(self.unpaired_new()));
+        let most = finder::comparisons_for_each_of(olds.len());
+        // Too many to compare each with each are tried in their order, in which they mostly still stand.
+        if news.len() <= most {
+            olds.sort_by_cached_key(|&old| Reverse(size(self.old[old])));
+        }
+        for old in olds {
+            let found = news.iter().take(most).position(|&new| fits(self.old[old], self.new[new]));
+            if let Some(new) = found.and_then(|position| news.remove(position)) {
+                self.pair(old, new);
+            }
+        }
+    }
+
     /// Pairs each new item with an old one that it would be merged into.
     pub fn pair_by_key(&mut self, key: ItemKey<'_>) {
         let candidates = self.unpaired_old();

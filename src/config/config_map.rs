@@ -42,7 +42,7 @@ pub(super) fn read(reader: &mut Reader<'_>, root: NodeRef<'_>) {
 
 /// What `kpt fn eval -- kind=Service patch=…` sends: the fields of one entry, side by side and all strings.
 fn one_patch(reader: &mut Reader<'_>, data: NodeRef<'_>) {
-    const ENTRY_FIELDS: &[&str] = &["patch", "type", "at"];
+    const ENTRY_FIELDS: &[&str] = &["patch", "type", "at", "when"];
     static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| [ENTRY_FIELDS, field_names::<Target<'_>>(), &OPTIONS].concat());
     let entry = reader.checked(|reader| {
         let mut entry = Node::map().written_like(data);

@@ -9,7 +9,7 @@ use super::plan::{Document, Patch, Selection, Start};
 use super::reader::{Reader, stated};
 use super::targets::Matching;
 use super::types;
-use crate::patch::{Body, Options, PatchType};
+use crate::patch::{Body, Operation, Options, PatchType, WrittenExpression};
 use crate::problem::{ConfigFault, PatchFault, PatchName, Problem, Secrecy};
 use crate::target::{Header, Target};
 
@@ -35,17 +35,22 @@ impl Reader<'_> {
             origin.secrecy = origin.secrecy.max(self.origin.secrecy);
         }
         let config_origin = std::mem::replace(&mut self.origin, Arc::new(origin));
-        let patch = self.checked(|reader| reader.patch(name, entry, entry_kind)).flatten();
-        self.plan.patches.extend(patch);
+        let mut patch = None;
+        match self.checked(|reader| patch = Some(reader.patch(name, entry, entry_kind))) {
+            Some(()) => self.plan.patches.extend(patch),
+            None => self.plan.rejected.extend(patch.map(|patch| (self.plan.patches.len(), patch))),
+        }
         self.origin = config_origin;
     }
 
-    fn patch(&mut self, name: PatchName, entry: NodeRef<'_>, entry_kind: EntryKind) -> Option<Patch> {
+    fn patch(&mut self, name: PatchName, entry: NodeRef<'_>, entry_kind: EntryKind) -> Patch {
         let is_well_formed = self.checked(|reader| reader.value::<types::Entry>(entry)).flatten().is_some();
         let matching = if entry_kind == EntryKind::Provider { Matching::Exact } else { Matching::Regex };
         let selection = self.selection(entry, entry_kind, matching);
         let exclude = self.list(entry, "exclude").into_iter().filter_map(|node| self.target(node, matching)).collect();
         let start = entry.get("at").filter(|&at| !self.refuse_blank(at, "at")).and_then(|at| self.value(at));
+        let when = entry.get("when").filter(|&when| !self.refuse_blank(when, "when"));
+        let when = when.and_then(|when| WrittenExpression::compile(when).map_err(|problem| self.report(*problem)).ok());
         let options = self.options(entry).view().deserialize::<Options>().unwrap_or_default();
         self.plan.denying_warnings.extend(options.deny_warnings.then(|| (name.config.clone(), Some(name.number))));
         let merge_keys = [self.merge_keys(entry), self.shared_merge_keys.clone()];
@@ -61,19 +66,19 @@ impl Reader<'_> {
             selection,
             exclude,
             start,
+            when,
+            stated_type,
             options,
             params: self.params.clone(),
             documents: Box::default(),
             merge_keys,
         };
-        patch.documents = raw_documents
-            .into_iter()
-            .filter_map(|text| self.document(text, &patch, stated_type, is_well_formed))
-            .collect();
+        patch.documents =
+            raw_documents.into_iter().filter_map(|text| self.document(text, &patch, is_well_formed)).collect();
         if entry_kind == EntryKind::Provider && entry.get("target").or(entry.get("targets")).is_none() {
             patch.documents.iter().for_each(|document| self.warn_of_ignored_header(document));
         }
-        Some(patch)
+        patch
     }
 
     fn warn_of_ignored_header(&mut self, document: &Document) {
@@ -99,26 +104,25 @@ impl Reader<'_> {
         }
     }
 
-    fn document(
-        &mut self,
-        text: RawDocument,
-        patch: &Patch,
-        stated_type: Option<PatchType>,
-        is_well_formed: bool,
-    ) -> Option<Document> {
+    fn document(&mut self, text: RawDocument, patch: &Patch, is_well_formed: bool) -> Option<Document> {
         let RawDocument { mut origin, numbers } = text;
         let root = origin.root.clone();
         let mut problems = Vec::new();
-        let body = Body::compile(root.view(), stated_type, patch.options, &mut problems);
+        let body = Body::compile(root.view(), patch.stated_type, patch.options, &mut problems);
         let header = if patch.start.is_some() { Header::default() } else { Header::of(root.view()) };
-        if let Some(part) =
-            root.get("kind").or(root.get("apiVersion")).filter(|_| patch.start == Some(Start::PodTemplate))
-        {
+        if let Some(part) = root.get("kind").or(root.get("apiVersion")).filter(|_| patch.start.is_some()) {
             problems.push(Problem::new(PatchFault::HeaderInTemplatePatch).at_key_of(part));
         }
         if patch.start.is_none() && !matches!(patch.selection, Selection::Targets(_)) {
             let blank = Header::blank_parts(root.view());
             problems.extend(blank.map(|(field, node)| Problem::new(ConfigFault::BlankField { field }).at_key_of(node)));
+        }
+        if let Some(name) =
+            root.get("name").filter(|name| patch.start == Some(Start::Containers) && name.kind().is_scalar())
+        {
+            // With `when`, the patch may well be for one container, and mean to rename it.
+            problems
+                .extend(patch.when.is_none().then(|| Problem::new(PatchFault::NameInContainerPatch).at_key_of(name)));
         }
         let selects_everything = match &patch.selection {
             Selection::Targets(targets) => targets.iter().any(|(target, _)| target.is_empty()),
@@ -150,7 +154,14 @@ impl Reader<'_> {
             if is_for_unknown_kind { secrecy.max(origin.secrecy).max(patch.origin.secrecy) } else { secrecy };
         let origin = Arc::new(origin);
         problems.into_iter().for_each(|problem| self.report(problem.within(&origin)));
-        Some(Document { origin, header, body: body?, numbers, secrecy })
+        // The patch is rejected if it has no body, and is kept only to try corrections.
+        let body = body.unwrap_or_else(|| Body::Json(Box::default()));
+        let entry_origin = std::mem::replace(&mut self.origin, Arc::clone(&origin));
+        let written_sources = body.operations().iter().filter_map(Operation::source).filter(|_| !patch.options.strict);
+        let sources =
+            written_sources.filter_map(|node| Some((self.target(node, Matching::Regex)?, node.to_node()))).collect();
+        self.origin = entry_origin;
+        Some(Document { origin, header, body, numbers, sources, secrecy })
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) use self::files::without_dots;
 use self::files::{Files, Trust};
 pub use self::named_files::{KUSTOMIZATION_FILES, patch_files_of};
 pub use self::plan::Plan;
-pub(crate) use self::plan::{Document, Patch, Selection};
+pub(crate) use self::plan::{Document, Patch, Selection, Start};
 use self::reader::Reader;
 pub use self::types::json_schema;
 use crate::problem::{ConfigFault, Fault, InputFault, Problem};

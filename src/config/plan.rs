@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::named_files;
-use crate::patch::{Body, MergeKey, Numbers, Options};
+use crate::patch::{Body, MergeKey, Numbers, Options, PatchType, WrittenExpression};
 use crate::problem::{Difference, Origin, PatchName, Problem, Secrecy};
 use crate::schema::Table;
 use crate::target::{Header, Role, Subject, Target, pod_template_path};
@@ -21,6 +21,8 @@ use crate::target::{Header, Role, Subject, Target, pod_template_path};
 pub struct Plan {
     /// In order. A patch that has an error is left out, so that the errors of the others are still found.
     pub(crate) patches: Vec<Patch>,
+    /// Those that are left out, each with the number of others before it. Corrections to them are tried on these.
+    pub(super) rejected: Vec<(usize, Patch)>,
     /// What is wrong with the config.
     pub problems: Vec<Problem>,
     pub(crate) merge_keys: Vec<ConfiguredKey>,
@@ -50,6 +52,10 @@ pub(crate) struct Patch {
     pub exclude: Vec<Target>,
     /// Where it starts, if not at the root.
     pub start: Option<Start>,
+    /// The condition under which it applies there.
+    pub when: Option<WrittenExpression>,
+    /// Its `type`, if it states one.
+    pub stated_type: Option<PatchType>,
     /// Its options, with the config's defaults.
     pub options: Options,
     /// Its config's `params`, with any overrides.
@@ -77,6 +83,8 @@ pub(crate) enum Selection {
 pub(crate) enum Start {
     /// The pod template, wherever the resource keeps it.
     PodTemplate,
+    /// Each container and init container of the pod template, in turn.
+    Containers,
 }
 
 /// One YAML document of a patch.
@@ -88,6 +96,8 @@ pub(crate) struct Document {
     pub header: Header,
     pub body: Body,
     pub numbers: Numbers,
+    /// The `source` of each `copy`, with its node in the patch.
+    pub sources: Box<[(Target, Node)]>,
     /// Whether it is written for a Secret, whatever it turns out to match.
     pub secrecy: Secrecy,
 }
@@ -110,9 +120,18 @@ impl Patch {
     pub fn missing_start(&self, resource: &Resource) -> Option<Difference> {
         (!self.can_start_in(resource)).then(|| Difference {
             field: "at",
-            wanted: "podTemplate".to_owned(),
+            wanted: if self.start == Some(Start::Containers) { "containers" } else { "podTemplate" }.to_owned(),
             found: None,
         })
+    }
+}
+
+impl Document {
+    /// The same document with other content, to try a correction.
+    pub fn with_root(&self, root: &Node, patch: &Patch, problems: &mut Vec<Problem>) -> Option<Self> {
+        let body = Body::compile(root.view(), patch.stated_type, patch.options, problems)?;
+        let origin = Arc::new(Origin { root: root.clone(), ..Origin::clone(&self.origin) });
+        Some(Self { origin, body, header: self.header.clone(), sources: self.sources.clone(), ..*self })
     }
 }
 
@@ -134,6 +153,20 @@ impl Plan {
                 Some(origin) => self.denying_warnings.contains(&(origin.config.clone(), origin.patch)),
                 None => !self.denying_warnings.is_empty(),
             }
+    }
+
+    /// The patches that apply, then the rejected ones. An index among these is what [`Plan::patch`] takes.
+    pub(crate) fn all_patches(&self) -> impl Iterator<Item = &Patch> {
+        self.patches.iter().chain(self.rejected.iter().map(|(_, patch)| patch))
+    }
+
+    pub(crate) fn patch(&self, index: usize) -> &Patch {
+        self.patches.get(index).unwrap_or_else(|| &self.rejected[index - self.patches.len()].1)
+    }
+
+    /// How many patches are applied before this one.
+    pub(crate) fn position_of(&self, index: usize) -> usize {
+        index.checked_sub(self.patches.len()).map_or(index, |rejected| self.rejected[rejected].0)
     }
 
     /// Whether this file, with links resolved, is a config or a patch of the plan.

@@ -92,6 +92,9 @@ pub(super) struct Entry {
     /// Where in each resource the patch starts.
     #[schemars(with = "Option<Start>")]
     at: Deferred,
+    /// A CEL expression. The patch applies only where it is true.
+    #[schemars(with = "Option<String>")]
+    when: Deferred,
     /// These override the config's defaults.
     #[schemars(with = "Option<Options>")]
     options: Deferred,

@@ -14,7 +14,13 @@ use crate::problem::{DeriveFault, Problem, Secrecy};
 pub(super) fn problems(config: &str, old: &[Resource], new: &[Resource], partners: &[Option<usize>]) -> Vec<Problem> {
     let run = engine::run(&Plan::parse("the derived config", config), old.to_vec(), Host::Other);
     // The user wrote manifests and no patch, so there is none to quote.
-    let unquoted = |problem: &Problem| Problem { origin: None, at: None, suggestions: Vec::new(), ..problem.clone() };
+    let unquoted = |problem: &Problem| Problem {
+        origin: None,
+        at: None,
+        suggestions: Vec::new(),
+        correction: None,
+        ..problem.clone()
+    };
     let mut problems: Vec<_> = run.problems.iter().map(unquoted).collect();
     let wrong = run.outcomes.iter().zip(partners).filter_map(|(outcome, partner)| {
         let (got, wanted) = (outcome.after.as_ref().map(own_data), partner.map(|partner| &new[partner]));

@@ -23,7 +23,7 @@ pub(super) fn patch(cursor: &Cursor<'_>, old: NodeRef<'_>, new: NodeRef<'_>) -> 
         fields.view().fields().for_each(|(key, value)| all.fields.set(key, value));
         all.cost += cost;
     }
-    if cursor.schema.alternatives().is_none() || all.fields.view().is_empty() {
+    if !cursor.schema.has_alternatives() || all.fields.view().is_empty() {
         return all;
     }
     // Setting one alternative drops the others, so their nulls may be needless.

@@ -53,3 +53,23 @@ fn starts_like_yaml(text: &str) -> bool {
         matches!(word, "---" | "-") || word.starts_with('{') || (word.ends_with(':') && !word.contains(['=', ';']))
     })
 }
+
+/// How a value stands to a Secret's `data`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Base64 {
+    No,
+    /// It is that map.
+    InFields,
+    Yes,
+}
+
+impl Base64 {
+    /// The same for the value under `key`, where this is said of `map`.
+    pub fn under(self, map: NodeRef<'_>, key: &str) -> Self {
+        match self {
+            Self::InFields => Self::Yes,
+            _ if holds_base64(map, key) => Self::InFields,
+            _ => Self::No,
+        }
+    }
+}

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use krm_fn::yaml::{Encoding, Node, NodeRef, NotADocument, SyntaxErrorKind};
 
-pub(crate) use self::detect::{format_of, holds_base64};
+pub(crate) use self::detect::{Base64, format_of, holds_base64};
 use self::splices::Splices;
 use crate::path::{Format, Location, Step};
 use crate::problem::{DocumentError, Unwritable};
@@ -53,6 +53,20 @@ pub(crate) fn read(string: NodeRef<'_>, format: Format) -> Result<Node, Document
         None if format == Format::Yaml && string.is_parsed_document() => Ok(string.document()?),
         None => edit(&mut string.to_node(), format, |root| root.clone()),
     }
+}
+
+/// The data that the string under `key` holds, if it holds any. Base64 is decoded first.
+pub(crate) fn read_any(key: &str, string: NodeRef<'_>) -> Option<Node> {
+    let data = |string: NodeRef<'_>| read(string, format_of(key, string)).ok();
+    data(string).or_else(|| data(read(string, Format::Base64).ok()?.view()))
+}
+
+/// How many strings may stand inside each other. Each doubles the escapes of those inside it.
+pub(crate) const MAX_NESTING: usize = 4;
+
+/// Whether a string at this location is inside too many others to be read.
+pub(crate) fn is_too_deep(at: Location<'_>) -> bool {
+    at.steps_back().filter(|step| matches!(step, Step::Document(_))).count() >= MAX_NESTING
 }
 
 /// Runs `change` on the data that a string holds. The string keeps its format and all text that is not changed.

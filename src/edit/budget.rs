@@ -48,6 +48,10 @@ impl Budget {
         self.is_spent
     }
 
+    pub(super) fn exhaust(&mut self) {
+        self.is_spent = true;
+    }
+
     /// Counts `value`, written at this depth, against the limits, and fails if one is exceeded.
     pub(super) fn spend(&mut self, value: NodeRef<'_>, depth: usize) -> Result<(), RunFault> {
         self.spend_on(value, "", depth).inspect_err(|_| self.is_spent = true)

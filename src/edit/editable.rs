@@ -2,7 +2,7 @@
 
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-use crate::document;
+use crate::document::{self, Base64};
 use crate::path::{Format, Location, Step};
 use crate::problem::DocumentError;
 
@@ -12,16 +12,7 @@ pub(crate) struct Editable<'e> {
     pub at: Location<'e>,
     /// A new value is built as a draft and then written in one change, so edits to a draft are not logged.
     pub(super) is_draft: bool,
-    pub(super) base64: Base64,
-}
-
-/// How a value stands to a Secret's `data`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Base64 {
-    No,
-    /// It is that map.
-    InFields,
-    Yes,
+    pub base64: Base64,
 }
 
 impl<'e> Editable<'e> {
@@ -53,12 +44,13 @@ impl<'e> Editable<'e> {
     /// Runs `work` on the value under `key`, if there is one.
     pub fn field<R>(&mut self, key: &str, work: impl FnOnce(&mut Editable<'_>) -> R) -> Option<R> {
         let (at, is_draft) = (self.at.key(key), self.is_draft);
-        let base64 = match self.base64 {
-            Base64::InFields => Base64::Yes,
-            _ if document::holds_base64(self.view(), key) => Base64::InFields,
-            _ => Base64::No,
-        };
+        let base64 = self.base64.under(self.view(), key);
         self.node.edit(key, |node| work(&mut Editable { node, at, is_draft, base64 }))
+    }
+
+    /// A draft of a value that is meant for `key`.
+    pub fn new_field<'d>(&'d self, key: &'d str, node: &'d mut Node) -> Editable<'d> {
+        Editable { node, at: self.at.key(key), is_draft: true, base64: self.base64.under(self.view(), key) }
     }
 
     /// Runs `work` on the value at the end of a run of keys, if there is one.

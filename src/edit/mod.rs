@@ -16,6 +16,7 @@ pub use self::change::{Change, ChangeKind};
 pub(crate) use self::editable::Editable;
 pub(crate) use self::list::{ListEdit, Outline};
 pub(crate) use self::protected::{HeaderAccess, Removal, own_data, without_bookkeeping};
+pub(crate) use self::undo::Checkpoint;
 use crate::document;
 use crate::path::Location;
 use crate::problem::{Fault, JsonFault, MergeFault, Problem};
@@ -42,6 +43,11 @@ impl<'b> Editor<'b> {
     /// Whether a limit on output has been exceeded, after which nothing more is written.
     pub fn is_over_limit(&self) -> bool {
         self.budget.is_spent()
+    }
+
+    /// Ends the run, since it has exceeded a limit that the editor does not count.
+    pub fn stop(&mut self) {
+        self.budget.exhaust();
     }
 
     /// A problem at a location in the resource, caused by `cause` in the patch.

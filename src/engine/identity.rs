@@ -43,7 +43,7 @@ impl Pass<'_> {
 
     /// A problem at a change, and at the part of the patch that caused it.
     pub(super) fn caused_by(&self, fault: impl Into<Fault>, patch: usize, change: &Change) -> Problem {
-        let (problem, patch) = (Problem::new(fault).in_field(change.path.clone()), &self.plan.patches[patch]);
+        let (problem, patch) = (Problem::new(fault).in_field(change.path.clone()), self.plan.patch(patch));
         let cause = change.cause.view();
         match patch.documents.iter().find(|document| document.origin.root.view().encloses(cause)) {
             Some(document) => {

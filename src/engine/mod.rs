@@ -1,6 +1,7 @@
 //! Applies a plan to resources. The result is a [`Run`]: resources, changes and problems. The caller decides what to write.
 
 mod comments;
+mod corrections;
 mod identity;
 mod pass;
 mod problems;
@@ -10,6 +11,8 @@ mod roll;
 mod secrets;
 mod select;
 mod sops;
+mod sources;
+mod start;
 mod validity;
 
 use krm_fn::{Host, Resource, Severity};
@@ -107,6 +110,7 @@ pub(crate) fn run_watched(
     if host == Host::KptRender && !pass.problems.has_error() {
         pass.check_repeatable();
     }
+    pass.add_corrections();
     let mut run = pass.finish();
     run.problems
         .iter_mut()

@@ -7,13 +7,14 @@ use krm_fn::{Host, Resource};
 
 use super::problems::Problems;
 use super::removers::Removers;
+use super::start::{self, Applier};
 use super::{Application, Outcome, Run, Selected, UncheckedRule, comments};
-use crate::config::{Document, Patch, Plan, Selection};
-use crate::edit::{Budget, Editable};
-use crate::patch::{Body, Context, Log, Renaming, Settings, Verdict};
+use crate::config::{Document, Plan, Selection};
+use crate::edit::{Budget, Editable, own_data};
+use crate::patch::{Context, Log, Renaming, Settings, Source, Verdict};
 use crate::problem::{Problem, Secrecy};
-use crate::schema::{SchemaCursor, Schemas};
-use crate::target::{Header, Index, OwnedId, Role, Subject, pod_template_path};
+use crate::schema::{Schemas, WellKnownKind};
+use crate::target::{Header, Index, OwnedId, Role, Subject};
 
 /// Keeps the search for the nearest names from taking quadratic time where many targets match nothing.
 const MAX_COMPARISONS: usize = 50_000;
@@ -91,23 +92,19 @@ impl<'p> Pass<'p> {
         Selected { patch, header, matches, subjects: &self.subjects, index: &self.index }
     }
 
-    fn apply(&mut self, number: usize, documents: &[Document], matches: &[usize]) {
-        let patch = &self.plan.patches[number];
+    pub fn apply(&mut self, number: usize, documents: &[Document], matches: &[usize]) {
+        let patch = self.plan.patch(number);
+        let Some(sources) = self.find_sources(if matches.is_empty() { &[] } else { documents }) else { return };
         let may_rename = documents.iter().any(|document| document.body.may_rename(patch.options, Renaming::Anything));
-        let may_need_undoing = Body::may_need_undoing(documents.iter().map(|document| &document.body));
-        let meets_secret = matches.iter().any(|&resource| self.subjects[resource].resource.kind() == "Secret");
+        let mut involved = matches.iter().copied().chain(sources.iter().map(|source| source.resource));
+        let meets_secret = involved.any(|resource| self.subjects[resource].resource.kind() == "Secret");
+        let applier = Applier { patch, documents, secrecy: Secrecy::when(meets_secret) };
+        let has_expressions = patch.when.is_some() || documents.iter().any(|it| it.body.expression_count() > 0);
         for &resource in matches {
             let subject = &self.subjects[resource];
             let earlier_id = may_rename.then(|| OwnedId::from(subject.current_id()));
-            // Keeping the old root makes the next edit copy what it would otherwise change in place.
-            let unpatched = may_need_undoing.then(|| subject.resource.root.clone());
-            let (mut verdict, mut log) = self.edit(patch, documents, resource, Secrecy::when(meets_secret));
-            if verdict == Verdict::Skipped {
-                log = Log::default();
-                if let Some(root) = unpatched {
-                    self.subjects[resource].resource.root = root;
-                }
-            }
+            let object = has_expressions.then(|| own_data(&subject.resource).root);
+            let (mut verdict, mut log) = self.edit(&applier, resource, &sources, object);
             if let Some(earlier_id) = earlier_id.filter(|_| verdict == Verdict::Applied) {
                 log.problems.extend(self.note_identity(number, resource, earlier_id, &log.changes));
             }
@@ -125,39 +122,39 @@ impl<'p> Pass<'p> {
         }
     }
 
-    fn edit(&mut self, patch: &Patch, documents: &[Document], resource: usize, secrecy: Secrecy) -> (Verdict, Log) {
-        let subject = &mut self.subjects[resource];
-        let root_schema = self.schemas.root(&subject.resource, &self.originals);
-        let (start, start_schema) = match patch.start.and_then(|_| pod_template_path(&subject.resource)) {
-            Some(keys) => (keys, SchemaCursor::pod_template()),
-            None => ([].as_slice(), root_schema),
-        };
+    /// `object` is the resource as expressions see it, if the patch has any.
+    fn edit(
+        &mut self,
+        applier: &Applier<'_>,
+        resource: usize,
+        sources: &[Source],
+        object: Option<Node>,
+    ) -> (Verdict, Log) {
+        let (patch, subject) = (applier.patch, &mut self.subjects[resource]);
+        let schema = self.schemas.root(&subject.resource, &self.originals);
         let keys =
             patch.merge_keys.iter().cloned().flatten().map(|key| (&self.plan.merge_keys[key], &self.is_key_used[key]));
         let keys = keys.filter(|(key, _)| key.target.as_ref().is_none_or(|target| target.fits(subject)));
-        let merge_keys = keys.map(|(configured, is_used)| (&configured.key, is_used)).collect();
-        let length = |node: &Node| node.view().span().map_or(0, |span| span.range().len());
-        self.budget.start_patch(
-            length(&subject.resource.root)
-                + documents.iter().map(|document| length(&document.origin.root)).sum::<usize>(),
-        );
+        let settings = Settings {
+            options: patch.options,
+            host: self.host,
+            merge_keys: keys.map(|(configured, is_used)| (&configured.key, is_used)).collect(),
+            start_depth: start::depth(patch, &subject.resource),
+            kind: WellKnownKind::of(&subject.resource),
+            sources,
+        };
+        let texts = applier.documents.iter().map(|document| &document.origin.root).chain([&subject.resource.root]);
+        let texts =
+            texts.chain(sources.iter().map(|source| &source.root)).chain(object.as_ref().map(|_| &patch.params));
+        self.budget.start_patch(texts.filter_map(|node| node.view().span()).map(|span| span.range().len()).sum());
 
-        let settings = Settings { options: patch.options, host: self.host, merge_keys, start };
-        let (mut cx, mut root) = (Context::new(settings, &mut self.budget), Editable::root(&mut subject.resource.root));
-        let mut verdict = Verdict::Applied;
-        for document in documents {
-            let known = cx.editor.problems.len();
-            cx.numbers = document.numbers;
-            verdict =
-                root.field_at(start, &mut |start| document.body.apply(&mut cx, start, start_schema)).unwrap_or(verdict);
-            for problem in &mut cx.editor.problems[known..] {
-                (problem.origin, problem.secrecy) = (Some(document.origin.clone()), secrecy.max(document.secrecy));
-            }
-            if verdict != Verdict::Applied {
-                break;
-            }
-        }
-        (verdict, cx.finish())
+        let (template, mut cx) =
+            (start::template_keys(patch, &subject.resource), Context::new(settings, &mut self.budget));
+        cx.scope.params = object.as_ref().map(|_| patch.params.clone());
+        cx.scope.object = object;
+        let verdict = Editable::root(&mut subject.resource.root)
+            .field_at(template, &mut |value| applier.apply(&mut cx, value, schema));
+        (verdict.unwrap_or(Verdict::Applied), cx.finish())
     }
 
     pub fn record(&mut self, application: Application, problems: Vec<Problem>) {

@@ -7,14 +7,15 @@ use krm_fn::Resource;
 
 use crate::problem::{Problem, Secrecy};
 
-/// The text, the byte in it and the code.
+/// What makes two problems one: the text, the byte in it and the code.
 type Sameness = (Option<usize>, Option<usize>, &'static str);
 
 #[derive(Default)]
 pub(super) struct Problems {
     all: Vec<Problem>,
-    /// Each problem's place in `all`, and the last resource that had it.
+    /// Each problem's index in `all`, and the last resource that had it.
     seen: HashMap<Sameness, (usize, usize)>,
+    first_resources: HashMap<usize, usize>,
     secrecy_of_resource: HashMap<usize, Secrecy>,
 }
 
@@ -42,6 +43,7 @@ impl Problems {
             return;
         }
         problem.resources.push(resources[resource].clone());
+        self.first_resources.insert(self.all.len(), resource);
         self.seen.insert(sameness, (self.all.len(), resource));
         self.all.push(problem);
     }
@@ -49,6 +51,19 @@ impl Problems {
     /// Notes that a patch may have put a Secret's values into a resource that came with none.
     pub fn note_secret_in(&mut self, resource: usize) {
         self.secrecy_of_resource.insert(resource, Secrecy::Secret);
+    }
+
+    pub fn all(&self) -> &[Problem] {
+        &self.all
+    }
+
+    pub fn all_mut(&mut self) -> &mut [Problem] {
+        &mut self.all
+    }
+
+    /// The index in the input of the first resource that has the problem at this index.
+    pub fn first_resource_of(&self, problem: usize) -> Option<usize> {
+        self.first_resources.get(&problem).copied()
     }
 
     pub fn has_error(&self) -> bool {

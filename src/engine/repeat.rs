@@ -4,13 +4,12 @@ use foldhash::HashMap;
 use krm_fn::yaml::{Node, Span};
 
 use super::pass::Pass;
-use super::{Application, Run};
+use super::{Application, Run, start};
 use crate::config::Patch;
 use crate::edit::{Change, ChangeKind};
 use crate::patch::stable_spelling;
 use crate::path::Pointer;
 use crate::problem::{Fault, Problem, RunFault};
-use crate::target::pod_template_path;
 
 /// A problem, with the index of its resource among the second run's outcomes.
 type Finding = (Option<usize>, Problem);
@@ -77,11 +76,11 @@ impl Pass<'_> {
         let Some((origin, at)) = problem.origin.clone().zip(problem.at.clone()) else { return problem };
         let Some(operation) = origin.root.view().item_enclosing(at.view()) else { return problem };
         let first_change = first_changes.get(&(resource, operation.span()));
-        let start = first_change.and_then(|(patch, _)| patch.start.and(pod_template_path(&self.originals[resource])));
         // `optional` excuses a missing path, and stops no operation from changing what it finds.
         let fails = matches!(problem.fault, Fault::Run(RunFault::NotRepeatable { fails: true }));
         let helps = |stable: &Node| fails || stable.get("optional") == operation.get("optional");
-        let first_change = first_change.map(|(_, change)| Pointer::to_path(&change.path, start.map_or(0, <[_]>::len)));
+        let first_change = first_change
+            .map(|(patch, change)| Pointer::to_path(&change.path, start::depth(patch, &self.originals[resource])));
         problem.maybe_suggest(operation, stable_spelling(operation, first_change).filter(helps))
     }
 }

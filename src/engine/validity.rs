@@ -23,7 +23,7 @@ impl Pass<'_> {
         for applications in applications.chunk_by(|a, b| a.resource == b.resource) {
             let resource = applications[0].resource;
             let (before, after) = (&self.originals[resource], &self.subjects[resource].resource);
-            let patch_of = |application: &Application| &self.plan.patches[application.patch];
+            let patch_of = |application: &Application| self.plan.patch(application.patch);
             if self.states[resource].is_deleted || applications.iter().all(|each| patch_of(each).options.allow_invalid)
             {
                 continue;

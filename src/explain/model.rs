@@ -139,6 +139,7 @@ impl ListReport {
             ListBasis::Identity(_) => {
                 ("mergedByIdentity", format!("merged by its items' identity ({})", keys.join(", ")))
             }
+            ListBasis::OnlyItem => ("mergedOnlyItem", "merged into its only item".to_owned()),
             ListBasis::Added => ("addedTo", "added to".to_owned()),
             ListBasis::ReplacedOnRequest | ListBasis::Replaced => ("replaced", "replaced".to_owned()),
         };

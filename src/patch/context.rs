@@ -5,11 +5,12 @@ use std::cell::Cell;
 use krm_fn::Host;
 use krm_fn::yaml::{Node, NodeRef};
 
+use super::expressions::Scope;
 use super::options::Options;
-use crate::edit::{Budget, Change, Editable, Editor};
+use crate::edit::{Budget, Change, Checkpoint, Editable, Editor};
 use crate::path::{Location, Path, Pointer};
 use crate::problem::{Fault, Problem};
-use crate::schema::{DeclaredKey, KeySource, ListSchema, SchemaCursor};
+use crate::schema::{DeclaredKey, KeySource, ListSchema, SchemaCursor, WellKnownKind};
 
 /// Whether a patch's numbers are still spelt as their author wrote them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,8 +33,19 @@ pub(crate) struct Settings<'a> {
     pub host: Host,
     /// Each with a flag that is set when it is used.
     pub merge_keys: Vec<(&'a MergeKey, &'a Cell<bool>)>,
-    /// The keys that lead to where the patch starts.
-    pub start: &'a [&'a str],
+    /// How many steps lead to where the patch starts.
+    pub start_depth: usize,
+    pub kind: WellKnownKind,
+    pub sources: &'a [Source],
+}
+
+/// A resource that a `copy` reads.
+pub(crate) struct Source {
+    /// The operation's `source`.
+    pub written: Node,
+    /// The resource's index in the input.
+    pub resource: usize,
+    pub root: Node,
 }
 
 /// How a list of a patch was merged into a list of the resource. This need not have changed anything.
@@ -52,6 +64,8 @@ pub(crate) enum ListBasis {
     Key(Box<[String]>, KeySource),
     /// By these parts of the items' identity, since the patch said to merge.
     Identity(&'static [&'static str]),
+    /// The only item of each list stands for the other, since the patch has a directive inside its own.
+    OnlyItem,
     /// The patch said to add what is not there yet.
     Added,
     /// The patch said to replace it.
@@ -72,6 +86,7 @@ pub(crate) struct Context<'a> {
     pub(super) settings: Settings<'a>,
     pub editor: Editor<'a>,
     pub numbers: Numbers,
+    pub scope: Scope,
     /// How many scalars have been given another spelling than the patch's.
     pub(super) requoted_scalars: usize,
     lists: Vec<ListMerge>,
@@ -80,12 +95,29 @@ pub(crate) struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn new(settings: Settings<'a>, budget: &'a mut Budget) -> Self {
         let editor = Editor::new(budget);
-        Self { settings, editor, numbers: Numbers::AsWritten, requoted_scalars: 0, lists: Vec::new() }
+        Self {
+            settings,
+            editor,
+            numbers: Numbers::AsWritten,
+            scope: Scope::default(),
+            requoted_scalars: 0,
+            lists: Vec::new(),
+        }
     }
 
     pub fn finish(self) -> Log {
         let (changes, problems) = self.editor.finish();
         Log { changes, lists: self.lists, problems }
+    }
+
+    /// A point to return to, if the patch turns out not to apply to `start`.
+    pub fn checkpoint(&self, start: &Editable<'_>) -> (Checkpoint, usize) {
+        (self.editor.checkpoint(start), self.lists.len())
+    }
+
+    pub fn roll_back(&mut self, start: &mut Editable<'_>, (checkpoint, lists): (Checkpoint, usize)) {
+        self.editor.roll_back(start, checkpoint);
+        self.lists.truncate(lists);
     }
 
     pub(super) fn problem(&self, at: Location<'_>, fault: impl Into<Fault>, cause: NodeRef<'_>) -> Problem {
@@ -120,7 +152,7 @@ impl<'a> Context<'a> {
         let is_lone_and_nameless = |items: &mut dyn Iterator<Item = NodeRef<'n>>| {
             items.map(|item| item.is_map() && item.get("name").is_none()).eq([true])
         };
-        if !self.settings.start.is_empty()
+        if self.settings.start_depth > 0
             && list.items.is_container()
             && is_lone_and_nameless(&mut base.into_iter().flat_map(NodeRef::items))
             && is_lone_and_nameless(&mut patch.iter().copied())
@@ -128,7 +160,7 @@ impl<'a> Context<'a> {
             list.key = Some((DeclaredKey::LoneContainer, KeySource::Shape));
         }
         let is_for_this_list = |key: &MergeKey| {
-            let below_start = at.steps_back().take(at.depth().saturating_sub(self.settings.start.len()));
+            let below_start = at.steps_back().take(at.depth().saturating_sub(self.settings.start_depth));
             key.path.matches_backwards(below_start) || key.path.matches_backwards(at.steps_back())
         };
         if let Some((key, is_used)) = self.settings.merge_keys.iter().find(|(key, _)| is_for_this_list(key)) {

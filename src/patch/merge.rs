@@ -2,8 +2,8 @@
 
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::{Context, values};
-use crate::edit::{Editable, Removal};
+use super::{Context, removals, values};
+use crate::edit::Editable;
 use crate::schema::SchemaCursor;
 
 /// Merges `patch` into `map`. Both are maps.
@@ -14,10 +14,7 @@ pub(super) fn merge<'a>(cx: &mut Context<'a>, map: &mut Editable<'_>, patch: Nod
             continue;
         }
         if value.is_null() {
-            match map.get(key) {
-                Some(_) => cx.editor.remove_field(map, key, Removal::Named, value),
-                None => values::check_idle_null(cx, at.key(key), value, schema),
-            }
+            removals::remove_field(cx, map, patch, key, schema);
             continue;
         }
         let schema = schema.field(key);

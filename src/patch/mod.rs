@@ -2,27 +2,31 @@
 
 mod containers;
 mod context;
+mod documents;
+mod expressions;
 mod json;
-mod loss;
 mod merge;
 mod options;
+mod removals;
 mod strategic;
 mod values;
 
 use krm_fn::Host;
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-pub(crate) use self::context::{Context, ListBasis, ListMerge, Log, MergeKey, Numbers, Settings};
+pub(crate) use self::context::{Context, ListBasis, ListMerge, Log, MergeKey, Numbers, Settings, Source};
+use self::expressions::Expressions;
+pub(crate) use self::expressions::WrittenExpression;
 pub(crate) use self::json::{Operation, Purpose, Read, stable_spelling};
 pub(crate) use self::options::{OPTIONS, Options, PatchType};
 use crate::edit::{Budget, Editable, HeaderAccess};
 use crate::problem::{PatchFault, Problem};
-use crate::schema::SchemaCursor;
+use crate::schema::{SchemaCursor, WellKnownKind};
 
 /// One document of a patch, checked and ready to apply.
 #[derive(Debug)]
 pub(crate) enum Body {
-    Strategic(Node),
+    Strategic(Node, Expressions),
     /// A strategic patch whose root says `$patch: delete`.
     Delete(Node),
     Merge(Node),
@@ -62,7 +66,10 @@ impl Body {
             }
             (None | Some(PatchType::Strategic), Kind::Map) => {
                 strategic::check(document, problems);
-                Some(if strategic::is_removal(document) { Self::Delete } else { Self::Strategic }(document.to_node()))
+                Some(match strategic::is_removal(document) {
+                    true => Self::Delete(document.to_node()),
+                    false => Self::Strategic(document.to_node(), Expressions::compile(document, problems)),
+                })
             }
             (_, found) => {
                 let wanted = stated.map(|stated| if stated == PatchType::Json { Kind::List } else { Kind::Map });
@@ -84,7 +91,12 @@ impl Body {
             },
         };
         match self {
-            Self::Strategic(patch) => strategic::merge(cx, start, patch.view(), schema, strategic::Mode::PLAIN),
+            Self::Strategic(patch, expressions) => {
+                match expressions.resolve(cx, start.at, (patch.view(), Some(start.view())), schema) {
+                    Ok(patch) => strategic::merge(cx, start, patch.view(), schema, strategic::Mode::PLAIN),
+                    Err(problem) => cx.raise(*problem),
+                }
+            }
             Self::Merge(patch) => merge::merge(cx, start, patch.view(), schema),
             Self::Json(operations) => return json::apply(cx, start, operations, schema),
             Self::Delete(patch) => {
@@ -99,13 +111,32 @@ impl Body {
     pub fn try_on(&self, value: NodeRef<'_>, keys: &[&str], schema: SchemaCursor<'_>) -> Option<(Node, Vec<Problem>)> {
         let mut budget = Budget::default();
         budget.start_patch(usize::MAX);
-        let settings = Settings { options: Options::default(), host: Host::Other, merge_keys: Vec::new(), start: keys };
+        let settings = Settings {
+            options: Options::default(),
+            host: Host::Other,
+            merge_keys: Vec::new(),
+            start_depth: keys.len(),
+            kind: WellKnownKind::Other,
+            sources: &[],
+        };
         let mut cx = Context::new(settings, &mut budget);
         let mut root = keys.iter().rev().fold(value.to_node(), |inner, key| Node::from_iter([(key, inner)]));
         Editable::root(&mut root)
             .field_at(keys, &mut |start| self.apply(&mut cx, start, schema))
             .filter(|&verdict| verdict == Verdict::Applied)?;
         Some((root.view().get_path(keys)?.to_node(), cx.finish().problems))
+    }
+
+    /// The operations of a JSON patch.
+    pub fn operations(&self) -> &[Operation] {
+        if let Self::Json(operations) = self { operations } else { &[] }
+    }
+
+    pub fn expression_count(&self) -> usize {
+        match self {
+            Self::Strategic(_, expressions) => expressions.len(),
+            _ => self.operations().iter().map(Operation::expression_count).sum(),
+        }
     }
 
     /// Whether applying these in turn may end in [`Verdict::Skipped`] after something has been written.

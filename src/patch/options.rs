@@ -34,7 +34,7 @@ pub(crate) struct Options {
     pub allow_no_match: bool,
     /// What the patch writes is not checked against schemas and the API server's rules.
     pub allow_invalid: bool,
-    /// A list with no key, or an `add`, replaces the old value even if items or keys are lost.
+    /// A value replaces the old one even if keys, items or lines are lost, as in kustomize.
     pub allow_overwrite: bool,
     /// A warning fails the run.
     pub deny_warnings: bool,

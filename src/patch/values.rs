@@ -7,8 +7,8 @@ use super::{Context, Numbers};
 use crate::align::{Alignment, ItemKey};
 use crate::document;
 use crate::path::{Format, Location};
-use crate::problem::{MergeFault, ValueFault};
-use crate::schema::{Expected, Identity, KindClass, SchemaCursor};
+use crate::problem::ValueFault;
+use crate::schema::{Expected, Identity, SchemaCursor};
 
 /// `value` as it is to be written at `at`, over `old`. Nulls and `$` keys in it are data.
 pub(super) fn conform<'a>(
@@ -120,13 +120,6 @@ pub(super) fn check_kind(cx: &mut Context<'_>, at: Location<'_>, value: NodeRef<
     if !value.kind().is_scalar() && schema.is_built_in() && schema.expected() == Some(Expected::String) {
         let fault = ValueFault::StringWanted { found: value.kind() };
         cx.raise(cx.problem(at, fault, value).suggest(value, as_text(value)));
-    }
-}
-
-/// Warns of a null that finds nothing to remove from a `map`. In Helm values it was probably meant to cancel a default.
-pub(super) fn check_idle_null(cx: &mut Context<'_>, at: Location<'_>, null: NodeRef<'_>, map: SchemaCursor<'_>) {
-    if map.class != KindClass::BuiltIn && !map.is_built_in() && null.is_null() {
-        cx.report(at, MergeFault::NullRemovesNothing, null);
     }
 }
 

@@ -3,6 +3,7 @@
 //! A [`Path`] names one value, step by step, and prints as a JSON pointer. A `Pointer` is such text as a user wrote it,
 //! which may name many values or none. No other module parses or prints pointer text.
 
+mod foreign;
 mod format;
 mod label;
 mod location;
@@ -13,6 +14,7 @@ use std::fmt;
 
 use krm_fn::yaml::NodeRef;
 
+pub(crate) use self::foreign::our_spelling;
 pub use self::format::Format;
 pub(crate) use self::label::{label_of, label_with, lasting_label_of, new_label_of};
 pub(crate) use self::location::Location;

@@ -32,6 +32,8 @@ pub struct Problem {
     pub path: Path,
     /// Ways to correct the patch, best first.
     pub(crate) suggestions: Vec<Suggestion>,
+    /// The first of them that works.
+    pub(crate) correction: Option<Box<Correction>>,
     /// Whether the patch or a resource may hold a Secret's values.
     pub(crate) secrecy: Secrecy,
 }
@@ -52,6 +54,27 @@ pub(crate) struct Suggestion {
     pub replace: Node,
     /// What to write.
     pub with: Node,
+    pub effect: Effect,
+}
+
+/// What following a suggestion does to the resource's configuration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Keeps,
+    /// It removes something, so a message names it but does not print it for pasting.
+    Drops,
+}
+
+/// A suggestion that has been applied in memory, with all that it takes to work.
+#[derive(Clone, Debug)]
+pub(crate) struct Correction {
+    /// The corrected patch, or the corrected operation of a JSON patch.
+    pub whole: Node,
+    pub is_operation: bool,
+    /// Only the corrected key and its value, for a patch that is too long to print.
+    pub field: Option<Node>,
+    /// Whether an earlier problem has the same correction.
+    pub is_repeated: bool,
 }
 
 impl Problem {
@@ -66,6 +89,7 @@ impl Problem {
             resources: Vec::new(),
             path: Path::default(),
             suggestions: Vec::new(),
+            correction: None,
             secrecy: Secrecy::Open,
         }
     }
@@ -106,9 +130,19 @@ impl Problem {
         self.maybe_suggest(replace, Some(with))
     }
 
+    /// Offers a way to remove on purpose what the patch would have removed by accident.
+    pub(crate) fn suggest_dropping(mut self, replace: NodeRef<'_>, with: Node) -> Self {
+        self.suggestions.push(Suggestion { replace: replace.to_node(), with, effect: Effect::Drops });
+        self
+    }
+
     /// Offers a correction, if there is one.
     pub(crate) fn maybe_suggest(mut self, replace: NodeRef<'_>, with: Option<impl Into<Node>>) -> Self {
-        self.suggestions.extend(with.map(|with| Suggestion { replace: replace.to_node(), with: with.into() }));
+        self.suggestions.extend(with.map(|with| Suggestion {
+            replace: replace.to_node(),
+            with: with.into(),
+            effect: Effect::Keeps,
+        }));
         self
     }
 }

@@ -3,7 +3,7 @@
 use krm_fn::ApiVersion;
 
 use super::bundled;
-use super::facts::{self, EitherOr};
+use super::facts;
 pub(super) use super::layer::Layer;
 use super::table::{Dialect, Schema, Table, Type};
 
@@ -44,12 +44,6 @@ pub(crate) enum Expected {
     NumberOrString,
     Map,
     List,
-}
-
-/// The fields of a map of which only one may be set.
-pub(crate) enum Alternatives<'a> {
-    Fields(Vec<&'a str>),
-    UpdateStrategy,
 }
 
 #[derive(Clone, Copy)]
@@ -109,6 +103,10 @@ impl<'a> SchemaCursor<'a> {
         Self::bundled_field(("core.v1.PodTemplate", "template"), KeySource::BuiltIn, KindClass::BuiltIn)
     }
 
+    pub fn container() -> Self {
+        Self::pod_template().field("spec").field("containers").step(Layer::item)
+    }
+
     pub(super) fn first(self) -> Option<Layer<'a>> {
         self.layers.into_iter().flatten().next()
     }
@@ -150,7 +148,7 @@ impl<'a> SchemaCursor<'a> {
         )
     }
 
-    fn type_name(self) -> Option<&'a str> {
+    pub(super) fn type_name(self) -> Option<&'a str> {
         if let Type::Object(name) = self.first()?.of { Some(name) } else { None }
     }
 
@@ -166,14 +164,8 @@ impl<'a> SchemaCursor<'a> {
         self.type_name() == Some(facts::OBJECT_META)
     }
 
-    pub fn alternatives(self) -> Option<Alternatives<'a>> {
-        Some(match facts::either_or(self.type_name()?)? {
-            EitherOr::Among(fields) => Alternatives::Fields(fields.to_vec()),
-            EitherOr::AllBut(others) => {
-                let fields = self.first()?.object()?.1.keys().map(String::as_str);
-                Alternatives::Fields(fields.filter(|field| !others.contains(field)).collect())
-            }
-            EitherOr::UpdateStrategy => Alternatives::UpdateStrategy,
-        })
+    /// Whether a schema lists this field by name. A map with keys of the user's choice lists none.
+    pub fn has_named_field(self, name: &str) -> bool {
+        self.layers.into_iter().flatten().filter_map(Layer::object).any(|(_, fields)| fields.get(name).is_some())
     }
 }

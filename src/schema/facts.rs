@@ -47,29 +47,3 @@ pub(super) fn was_reshaped(group: &str, kind: &str) -> bool {
 pub(crate) fn default_of_key(key: &str) -> Option<&'static str> {
     (key == "protocol").then_some("TCP")
 }
-
-/// Fields of a type of which the API accepts only one.
-#[derive(Clone, Copy)]
-pub(super) enum EitherOr {
-    Among(&'static [&'static str]),
-    AllBut(&'static [&'static str]),
-    /// [`ROLLING_UPDATE`], or a `type` among [`STRATEGIES_WITHOUT_ROLLING_UPDATE`].
-    UpdateStrategy,
-}
-
-pub(crate) const ROLLING_UPDATE: &str = "rollingUpdate";
-pub(crate) const STRATEGIES_WITHOUT_ROLLING_UPDATE: &[&str] = &["Recreate", "OnDelete"];
-
-pub(super) fn either_or(type_name: &str) -> Option<EitherOr> {
-    Some(match type_name {
-        ENV_VAR => EitherOr::Among(&["value", "valueFrom"]),
-        "core.v1.EnvVarSource" | "core.v1.LifecycleHandler" => EitherOr::AllBut(&[]),
-        "core.v1.Volume" => EitherOr::AllBut(&["name"]),
-        "core.v1.Probe" => EitherOr::Among(&["exec", "grpc", "httpGet", "tcpSocket"]),
-        "policy.v1.PodDisruptionBudgetSpec" => EitherOr::Among(&["minAvailable", "maxUnavailable"]),
-        "apps.v1.DeploymentStrategy" | "apps.v1.DaemonSetUpdateStrategy" | "apps.v1.StatefulSetUpdateStrategy" => {
-            EitherOr::UpdateStrategy
-        }
-        _ => return None,
-    })
-}

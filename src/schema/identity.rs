@@ -1,4 +1,4 @@
-//! What tells the items of a list with no key apart. It is used only on a patch's word, and to see what would be lost.
+//! What tells the items of a list with no key apart. It is used only where a patch asks to merge, and to see what would be lost.
 
 use krm_fn::yaml::NodeRef;
 
@@ -24,9 +24,19 @@ const fn row(lists: Lists, parts: &'static [&'static str]) -> Identity {
     Identity { lists, parts, leading: 1 }
 }
 
+const METRIC: &[&str] = &[
+    "type",
+    "resource.name",
+    "pods.metric.name",
+    "object.metric.name",
+    "external.metric.name",
+    "containerResource.name",
+    "containerResource.container",
+];
+
 const IDENTITIES: &[Identity] = &[
-    row(Lists::Named(&["rules"]), &["host"]),
-    row(Lists::Named(&["paths"]), &["path"]),
+    row(Lists::Named(&["rules", "hosts"]), &["host"]),
+    row(Lists::Named(&["paths", "files"]), &["path"]),
     Identity { lists: Lists::Named(&["rules"]), parts: &["alert", "record"], leading: 2 },
     row(Lists::Named(&["valuesFrom"]), &["name", "kind", "valuesKey", "targetPath"]),
     row(Lists::Named(&["triggers"]), &["type", "name"]),
@@ -35,8 +45,18 @@ const IDENTITIES: &[Identity] = &[
     row(Lists::EndingIn("scrapeconfigs"), &["job_name"]),
     row(Lists::Named(&["remoteWrite"]), &["url"]),
     row(Lists::Named(&["endpoints", "podMetricsEndpoints"]), &["port", "path"]),
+    Identity {
+        lists: Lists::EndingIn("envfrom"),
+        parts: &["configMapRef.name", "secretRef.name", "prefix"],
+        leading: 2,
+    },
+    row(Lists::Named(&["matchExpressions"]), &["key", "operator"]),
+    row(Lists::Named(&["metrics"]), METRIC),
+    row(Lists::Named(&["tls"]), &["secretName"]),
+    row(Lists::Named(&["hostAliases"]), &["ip"]),
+    row(Lists::Named(&["data"]), &["secretKey"]),
     row(Lists::Any, &["name", "kind", "namespace"]),
-    row(Lists::Any, &["metadata.name"]),
+    row(Lists::Any, &["metadata.name", "kind", "metadata.namespace"]),
 ];
 
 impl Identity {

@@ -3,6 +3,7 @@
 //! The answer comes from the bundled table (built-in kinds and popular CRDs), from the user's CRDs and OpenAPI files,
 //! and from Kubernetes shapes where there is no schema. A `SchemaCursor` walks all of them at once.
 
+mod alternatives;
 mod bundled;
 mod constraints;
 mod cursor;
@@ -22,13 +23,15 @@ use foldhash::HashMap;
 use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
+pub(crate) use alternatives::{Alternatives, WellKnownKind};
 pub(crate) use constraints::{CelRule, Constraints, CountRange};
-pub(crate) use cursor::{Alternatives, Expected, KeySource, KindClass, SchemaCursor};
-pub(crate) use facts::{ROLLING_UPDATE, STRATEGIES_WITHOUT_ROLLING_UPDATE, default_of_key};
+pub(crate) use cursor::{Expected, KeySource, KindClass, SchemaCursor};
+pub(crate) use facts::default_of_key;
 pub(crate) use identity::{Identity, part_of};
 pub(crate) use layer::Layer;
 pub(crate) use list::{DeclaredKey, ListSchema, Placement};
 pub(crate) use misspelling::{UnknownField, with_any_item};
+pub(crate) use shapes::name_ends_in;
 use table::KindSchema;
 pub(crate) use table::{Accuracy, ListRule, Type};
 pub use table::{Dialect, KindName, Table};

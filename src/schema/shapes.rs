@@ -21,7 +21,7 @@ pub(super) fn model_for(field: &str) -> Option<Model> {
 }
 
 /// Whether a field's name ends so, in camel, snake or kebab case.
-pub(super) fn name_ends_in(field: &str, ending: &str) -> bool {
+pub(crate) fn name_ends_in(field: &str, ending: &str) -> bool {
     let mut letters = field.bytes().rev().filter(|letter| !matches!(letter, b'_' | b'-'));
     ending.bytes().rev().all(|wanted| letters.next().is_some_and(|letter| letter.to_ascii_lowercase() == wanted))
 }

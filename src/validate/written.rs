@@ -6,7 +6,7 @@ use super::violation::{Fix, Reason, Violation};
 use crate::edit::Change;
 use crate::patch::with_key_renamed;
 use crate::path::{Path, Pointer, Step, Syntax};
-use crate::problem::{Misspelling, Suggestion};
+use crate::problem::{Effect, Misspelling, Suggestion};
 use crate::schema::with_any_item;
 
 /// The nodes of a patch that a violation is about.
@@ -63,7 +63,7 @@ impl<'a> Written<'a> {
             Fix::Field(meant) => self.corrected_field(meant)?,
             Fix::Advice(_) => return None,
         };
-        Some(Suggestion { replace: replace.to_node(), with })
+        Some(Suggestion { replace: replace.to_node(), with, effect: Effect::Keeps })
     }
 
     fn corrected_field(&self, meant: &Misspelling) -> Option<(NodeRef<'a>, Node)> {

@@ -10,7 +10,20 @@
     base: {pots: [jug, cup]}
     ops: "- {op: add, path: /spec/pots, value: [mug]}"
     result: {pots: [jug, cup, mug]}
-  - {name: An add of a scalar over a map, base: {door: {open: false}}, ops: "- {op: add, path: /spec/door, value: shut}", result: {door: shut}}
+  - {name: An add of a scalar over a map, base: {door: {open: false}}, ops: "- {op: add, path: /spec/door, value: shut}"}
+  - {name: An add of an item over its list, base: {pots: [jug]}, ops: "- {op: add, path: /spec/pots, value: mug}", result: {pots: [jug, mug]}}
+  - {name: An add of a list as an item, base: {pots: [jug]}, ops: "- {op: add, path: /spec/pots/-, value: [mug]}", result: {pots: [jug, mug]}}
+  - {name: An add at the end of a map, ops: "- {op: add, path: /spec/door/-, value: shut}"}
+  - {name: Another tool's selector, base: {pots: [{name: jug}]}, ops: "- op: add\n  path: /spec/pots[name=jug]/size\n  value: 2", result: {pots: [{name: jug, size: 2}]}}
+  - {name: A replace of a typo, base: {glaze: ash}, ops: "- {op: replace, path: /spec/galze, value: tin}", result: {glaze: tin}}
+  - {name: A substitute on a map, ops: "- {op: substitute, path: /spec/door, find: a, value: b}"}
+  - {name: A substitute with no match, ops: "- {op: substitute, path: /spec/pots/0/glaze, find: tin, value: b}"}
+  - {name: A substitute with no such group, ops: "- {op: substitute, path: /spec/pots/0/glaze, find: ash, value: $1}"}
+  - {name: An append to one line, base: {cones: "6,8"}, ops: "- {op: append, path: /spec/cones, value: 10}", result: {cones: "6,8,10"}}
+  - {name: A source that matches nothing, ops: "- {op: copy, source: {name: small}, from: /spec/door, path: /spec/lid}"}
+  - {name: A condition with a syntax error, ops: "- {op: remove, path: /spec/door, when: 'self.open = true'}"}
+  - {name: An expression that fails, ops: "- {op: add, path: /spec/lid, value: {$expr: object.spec.dor}}"}
+  - {name: A member that a strict patch ignores, entry: {options: {strict: true}}, ops: "- {op: remove, path: /spec/door, why: stuck}"}
   - {name: A copy over a map, ops: "- {op: copy, from: /spec/pots/0, path: /spec/door}"}
   - name: An add of a key that the list has
     base: {env: [{name: FUEL, value: wood}, {name: AIR, value: low}]}
@@ -18,7 +31,7 @@
     result: {env: [{name: FUEL, value: gas}, {name: AIR, value: low}]}
   - {name: A missing parent, ops: "- {op: add, path: /spec/flue/width, value: 3}"}
   - {name: A misspelt parent, base: {door: {}}, ops: "- {op: add, path: /spec/dor/open, value: true}", result: {door: {open: true}}}
-  - {name: A misspelt key, base: {door: 1, heat: 2}, ops: "- {op: remove, path: /spec/doors}", result: {heat: 2}}
+  - {name: A misspelt key, base: {door: 1, heat: 2}, ops: "- {op: remove, path: /spec/doors}"}
   - name: A slash in a key
     base: {labels: {example.com/fuel: wood}}
     ops: "- {op: replace, path: /spec/labels/example.com/fuel, value: gas}"
@@ -34,5 +47,5 @@
   - {name: A path into broken YAML, base: {notes: "a: [1"}, ops: "- {op: remove, path: /spec/notes/a}"}
   - {name: A failed test, ops: "- {op: test, path: /spec/pots/0/glaze, value: tin}"}
   - {name: A replace of a missing key, base: {}, ops: "- {op: replace, path: /spec/heat, value: 900}", result: {heat: 900}}
-  - {name: A replace of a misspelt key, base: {heat: 600}, ops: "- {op: replace, path: /spec/haet, value: 900}", result: {heat: 900}}
+  - {name: A replace of a misspelt key, base: {heat: 600}, ops: "- {op: replace, path: /spec/haet, value: 900}", result: {heat: 600, haet: 900}}
   - {name: A negative index, ops: "- {op: remove, path: /spec/pots/-1}"}

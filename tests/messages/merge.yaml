@@ -18,6 +18,13 @@
   - name: An item that fits two
     base: {shelves: [{name: top, kind: Stone}, {name: top, kind: Steel}]}
     patch: {shelves: [{name: top, pots: 5}, {$patch: merge}]}
+  - {name: A new host for the only rule, base: {rules: [{host: a.test, paths: [/]}]}, patch: {rules: [{host: b.test}]}}
+  - {name: A command line that would lose a flag, base: {args: [--heat=600, --slow]}, ops: "spec:\n  args: [--heat=900]", result: {args: [--heat=900, --slow]}}
+  - {name: Text that would lose its lines, base: {notes: "dry it\nfire it\n"}, ops: "spec:\n  notes: glaze it"}
+  - {name: A document that would lose a key, base: {notes: "a: 1\nb: 1\n"}, ops: "spec:\n  notes: |\n    a: 2\n", result: {notes: "a: 2\nb: 1\n"}}
+  - {name: A blank key, ops: "spec:\n  shelves:\n  # - name: top"}
+  - {name: A null for a typo, patch: {shelfes: null}}
+  - {name: An empty map, base: {door: {open: false}}, patch: {door: {}}}
   - {name: A null that removes nothing, patch: {door: null}}
   - name: An error inside a value that is text
     base: {notes: "a: {b: 1}\n"}
@@ -27,7 +34,7 @@
   frame: "apiVersion: v1\nkind: Pod\nmetadata: {name: kiln}\nspec: HERE"
   base: {containers: [{name: fire, image: wood}, {name: fan, image: air}]}
   cases:
-  - name: A list that shrinks
+  - name: A list that would lose an item with no identity
     base: {tolerations: [{key: heat}, {key: smoke}]}
     ops: "spec:\n  tolerations:\n  - key: soot"
     result: {tolerations: [{key: heat}, {key: smoke}, {key: soot}]}
@@ -39,7 +46,7 @@
     ops: "spec:\n  containers:\n  - name: fier\n    tty: true"
     result: {containers: [{name: fire, image: wood, tty: true}, {name: fan, image: air}]}
   - {name: Nothing to delete, patch: {containers: [{name: flue, $patch: delete}]}}
-  - {name: An empty list, entry: {options: {allowInvalid: true}}, ops: "spec:\n  containers: []", result: {containers: []}}
+  - {name: An empty list, entry: {options: {allowInvalid: true}}, ops: "spec:\n  containers: []"}
   - {name: Another order, patch: {containers: [{name: fan}, {name: fire}]}}
   - {name: An order without an item, patch: {$setElementOrder/containers: [{name: fire}], containers: [{name: fan}]}}
   - name: Variables in a circle

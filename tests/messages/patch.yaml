@@ -16,7 +16,7 @@
   - {name: A directive without its list, patch: {$deleteFromPrimitiveList/pots: jug}, result: {heat: 600, pots: [cup]}}
   - {name: A key that is set and not retained, patch: {$retainKeys: [heat], hours: 2}, result: {heat: 600, hours: 2}}
   - {name: An operation that is no map, ops: "- remove /spec/heat"}
-  - {name: A misspelt op, ops: "- {op: delete, path: /spec/pots}", result: {heat: 600}}
+  - {name: A misspelt op, ops: "- {op: replce, path: /spec/heat, value: 9}", base: {heat: 600}, result: {heat: 9}}
   - {name: An unknown op, ops: "- {op: set, path: /spec/heat, value: 900}"}
   - {name: No value, ops: "- {op: add, path: /spec/heat}"}
   - {name: No from, ops: "- {op: move, path: /spec/heat}"}
@@ -25,19 +25,19 @@
     result: {heat: 900}
   - {name: A member of the wrong type, ops: "- {op: remove, path: [spec, heat]}"}
   - {name: A merge in strict mode, ops: "- {op: merge, path: /spec, value: {}}", entry: {options: {strict: true}}}
-  - {name: A flag on the wrong op, ops: "- {op: remove, path: /spec/pots, after: true}", result: {heat: 600}}
+  - {name: A flag on the wrong op, ops: "- {op: replace, path: /spec/heat, value: 9, after: true}", base: {heat: 600}, result: {heat: 9}}
   - {name: A move into itself, ops: "- {op: move, from: /spec, path: /spec/old}"}
   - {name: Removing the root, ops: '- {op: remove, path: ""}'}
   - {name: Inserting at every item, ops: "- {op: add, path: /spec/pots/*, value: mug}"}
-  - {name: A path with dots, ops: "- {op: remove, path: spec.pots}", result: {heat: 600}}
+  - {name: A path with dots, ops: "- {op: add, path: spec.heat, value: 9}", base: {}, result: {heat: 9}}
   - name: A path without its slash, in JSON
     ops: |
       [
         {"op": "replace", "path": "/spec/heat", "value": 900},
-        {"op": "remove", "path": "spec/pots"}
+        {"op": "replace", "path": "spec/pots", "value": []}
       ]
-    result: {heat: 900}
-  - {name: A bare tilde, base: {~old: 1, heat: 600}, ops: "- {op: remove, path: /spec/~old}", result: {heat: 600}}
+    result: {heat: 900, pots: []}
+  - {name: A bare tilde, base: {~old: 1}, ops: "- {op: replace, path: /spec/~old, value: 2}", result: {~old: 2}}
   - name: Too many steps
     ops: "- op: remove\n  path: ////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////////"
   - {name: A part of the value that is not indented, ops: "- op: add\n  path: /spec/door\n  value:\n  open: true"}

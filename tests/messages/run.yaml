@@ -8,7 +8,6 @@
   - name: An index that the next render would remove too
     base: {pots: [{name: jug}, {name: cup}]}
     ops: "- {op: remove, path: /spec/pots/0}"
-    result: {pots: [{name: cup}]}
   - name: An item that the next render would not find
     base: {pots: [{name: jug}]}
     ops: "- op: replace\n  path: /spec/pots/[name=jug]/name\n  value: mug"

@@ -263,7 +263,7 @@ fn text_of_users_cannot_command_a_terminal() {
     let resources = "kind: A\nmetadata: {name: \"a\\e[2J\"}\n\"k\\e\": {x: \"one\\n\\e[31m\\x9b\"}\n";
     let folder = folder(
         resources,
-        &[r#"patch: {"k\e": {x: "two\n\u202e\a\x7f"}}"#, r#"{target: {name: "a\e.*x"}, patch: {b: 1}}"#],
+        &[r#"patch: {"k\e": {x: "one\n\u202e\a\x7f"}}"#, r#"{target: {name: "a\e.*x"}, patch: {b: 1}}"#],
     );
     for arguments in [&["diff"][..], &["explain"], &["explain", "-o", "json"], &["explain", "--field", "/*"]] {
         let Outcome { stdout, stderr, .. } = on(&folder, arguments).succeeded();

@@ -26,7 +26,10 @@ spec:
 /// A folder with `in.yaml`, and `p.yaml` whose entries are one line each, the first on line 7. The results need not be valid.
 pub fn folder(resources: &str, entries: &[&str]) -> Folder {
     let entries: String = entries.iter().map(|entry| format!("- {entry}\n")).collect();
-    Folder::with(&[("in.yaml", resources), ("p.yaml", &(whole_config(&entries) + "  options: {allowInvalid: true}\n"))])
+    Folder::with(&[
+        ("in.yaml", resources),
+        ("p.yaml", &(whole_config(&entries) + "  options: {allowInvalid: true, allowOverwrite: true}\n")),
+    ])
 }
 
 pub fn on(folder: &Folder, arguments: &[&str]) -> Outcome {

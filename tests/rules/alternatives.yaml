@@ -64,3 +64,40 @@
     base: {type: Recreate}
     patch: {rollingUpdate: {maxSurge: 2}}
     result: {rollingUpdate: {maxSurge: 2}}
+
+- cases:
+  - name: A Service that becomes ClusterIP loses what only the old type may have
+    frame: {apiVersion: v1, kind: Service, metadata: {name: mill}, spec: HERE}
+    base: {type: LoadBalancer, externalTrafficPolicy: Local, loadBalancerSourceRanges: [10.0.0.0/8], ports: [{port: 80, nodePort: 30080}]}
+    patch: {type: ClusterIP}
+    result: {type: ClusterIP, ports: [{port: 80}]}
+  - name: A Service that becomes NodePort keeps its node ports
+    frame: {apiVersion: v1, kind: Service, metadata: {name: mill}, spec: HERE}
+    base: {type: LoadBalancer, externalTrafficPolicy: Local, loadBalancerClass: wood.test/a, ports: [{port: 80, nodePort: 30080}]}
+    ops: [{op: merge, path: /spec/type, value: NodePort}]
+    result: {type: NodePort, externalTrafficPolicy: Local, ports: [{port: 80, nodePort: 30080}]}
+  - name: A Service with external IPs keeps its traffic policy
+    frame: {apiVersion: v1, kind: Service, metadata: {name: mill}, spec: HERE}
+    base: {type: NodePort, externalTrafficPolicy: Local, externalIPs: [192.0.2.1], ports: [{port: 80}]}
+    patch: {type: ClusterIP}
+    result: {type: ClusterIP, externalTrafficPolicy: Local, externalIPs: [192.0.2.1], ports: [{port: 80}]}
+  - name: A mount's subPath and a profile's file go with their alternatives
+    frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: [HERE]}}
+    base: {name: saw, volumeMounts: [{mountPath: /a, subPath: a}], securityContext: {seccompProfile: {type: Localhost, localhostProfile: a}}}
+    patch: {name: saw, volumeMounts: [{mountPath: /a, subPathExpr: b}], securityContext: {seccompProfile: {type: RuntimeDefault}}}
+    result: {name: saw, volumeMounts: [{mountPath: /a, subPathExpr: b}], securityContext: {seccompProfile: {type: RuntimeDefault}}}
+  - name: A PersistentVolume has one source
+    frame: {apiVersion: v1, kind: PersistentVolume, metadata: {name: mill}, spec: HERE}
+    base: {storageClassName: slow, hostPath: {path: /a}}
+    patch: {nfs: {server: a, path: /a}}
+    result: {storageClassName: slow, nfs: {server: a, path: /a}}
+  - name: A metric's target has one amount
+    frame: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: mill}, spec: {metrics: HERE}}
+    base: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 70}}}]
+    patch: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 1}}}, {$patch: merge}]
+    result: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 1}}}]
+  - name: An Issuer is of one kind
+    frame: {apiVersion: cert-manager.io/v1, kind: ClusterIssuer, metadata: {name: mill}, spec: HERE}
+    base: {selfSigned: {}}
+    patch: {ca: {secretName: a}}
+    result: {ca: {secretName: a}}

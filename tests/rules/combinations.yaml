@@ -54,11 +54,10 @@
     base: {containers: [{image: saw}]}
     patch: {containers: [{image: fan}, {$patch: append}]}
     result: {containers: [{image: saw}, {image: fan}]}
-  - name: A list of lists that gets fewer maps is a warning
+  - name: A list of lists that loses an inner list is refused
     base: {steps: [[{do: cut}], [{do: sand}]]}
     patch: {steps: [[{do: cut}]]}
-    result: {steps: [[{do: cut}]]}
-    warning: [list-shrinks]
+    error: [list-would-lose, sand]
   - name: Items that share an identity are paired with their likest
     base: {mounts: [{name: v, at: /a}, {name: v, at: /b, sub: b}]}
     patch: {mounts: [{name: v, at: /new}, {name: v, at: /c, sub: b}, {name: v, at: /a}]}

@@ -109,13 +109,13 @@
     spec: |
       mergeKeys: [{path: /spec/bits, keys: [form], target: {kind: Drill}}]
       patches:
-      - patch: {spec: {bits: [{form: u, mm: 6}]}}
-    result: [{form: u, mm: 6}]
+      - patch: {spec: {bits: [{form: u, mm: 6}, {form: v, mm: 3}]}}
+    result: [{form: u, mm: 6}, {form: v, mm: 3}]
     warning: [mergeKeys, /spec/bits]
   - name: A patch's unused mergeKeys are a warning
     entry: {mergeKeys: [{path: /spec/bitz, keys: [form]}]}
-    patch: [{form: u, mm: 6}]
-    result: [{form: u, mm: 6}]
+    patch: [{form: u, mm: 6}, {form: v, mm: 3}]
+    result: [{form: u, mm: 6}, {form: v, mm: 3}]
     warning: [mergeKeys, /spec/bitz]
   - name: mergeKeys need at least one key
     entry: {mergeKeys: [{path: /spec/bits, keys: []}]}

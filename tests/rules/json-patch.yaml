@@ -157,10 +157,10 @@
   - name: An add of a scalar over a map is refused
     ops: [{op: add, path: /spec/motor, value: none}]
     error: [brake, "op: replace"]
-  - name: An add that only changes values is fine, and an inner list with no identity is one value
+  - name: An add that only changes values and adds items is fine
     base: {motor: {volts: 230, gears: [1, 2]}}
-    ops: [{op: add, path: /spec/motor, value: {volts: 110, gears: [3]}}]
-    result: {motor: {volts: 110, gears: [3]}}
+    ops: [{op: add, path: /spec/motor, value: {volts: 110, gears: [1, 2, 3]}}]
+    result: {motor: {volts: 110, gears: [1, 2, 3]}}
   - name: allowOverwrite lets add replace a map
     entry: {options: {allowOverwrite: true}}
     ops: [{op: add, path: /spec/motor, value: {amps: 6}}]
@@ -219,7 +219,7 @@
   - name: Adding over a list with no identity names the values that would be lost
     base: {sizes: [3, 6, {mm: 9}]}
     ops: [{op: add, path: /spec/sizes, value: [6, 12, {mm: 10}]}]
-    error: ["`3` and `[2]`"]
+    error: ["`3` and `{mm: 9}`"]
   - name: Adding over such a list loses nothing if each item is there again, or has only gained fields
     base: {sizes: [{mm: 9}, 3, 6]}
     ops: [{op: add, path: /spec/sizes, value: [{mm: 9, wet: true}, 6, 3]}]

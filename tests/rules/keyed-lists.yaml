@@ -87,10 +87,9 @@
     patch: [{name: TZ, value: CET}]
     result: [{value: stray}, {name: TZ, value: CET}]
     warning: [env, name]
-  - name: An empty list leaves a built-in keyed list alone, with a warning
+  - name: An empty list at a built-in keyed list would do nothing, and is refused
     patch: []
-    unchanged: true
-    warning: [env]
+    error: [env, "- $patch: replace"]
 
 - frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: [HERE]}}
   base: {name: saw, image: saw, volumeMounts: [{name: logs, mountPath: /logs}]}
@@ -125,16 +124,16 @@
     base: {name: saw, ports: [{containerPort: 70, protocol: TCP}]}
     patch: {name: saw, ports: [{containerPort: 70, hostPort: 7070}]}
     result: {name: saw, ports: [{containerPort: 70, protocol: TCP, hostPort: 7070}]}
-  - name: A built-in list with map keys and no patch strategy is replaced
+  - name: A built-in list with map keys and no patch strategy has no key
     base: {name: saw, resources: {claims: [{name: gpu}]}}
     patch: {name: saw, resources: {claims: [{name: fpga}]}}
-    result: {name: saw, resources: {claims: [{name: fpga}]}}
+    error: [list-would-lose, gpu]
 
 - frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {topologySpreadConstraints: HERE}}
   base: [{topologyKey: rack, whenUnsatisfiable: DoNotSchedule, maxSkew: 1}]
   cases:
   - name: Spread constraints are told apart by both of their keys
-    patch: [{topologyKey: rack, whenUnsatisfiable: ScheduleAnyway, maxSkew: 4}]
+    patch: [{topologyKey: rack, whenUnsatisfiable: ScheduleAnyway, maxSkew: 4}, {topologyKey: rack, whenUnsatisfiable: DoNotSchedule}]
     result: [{topologyKey: rack, whenUnsatisfiable: ScheduleAnyway, maxSkew: 4},
       {topologyKey: rack, whenUnsatisfiable: DoNotSchedule, maxSkew: 1}]
   - name: One key is enough where it fits one constraint
@@ -219,13 +218,12 @@
     base: [{port: 9}]
     patch: [{name: a, port: 1}, {name: a, port: 2}]
     result: [{name: a, port: 1}, {name: a, port: 2}, {port: 9}]
-  - name: A long patch finds keys by value, and an item by the key that it has just been given
+  - name: A long patch finds keys by value
     entry: {options: {allowInvalid: true}}
     base: [{name: a, port: 80}, {port: "90"}]
-    patch: [{name: a, port: 81}, {port: 0x51, targetPort: 2}, {port: 90, targetPort: 3}, {port: 1}, {port: 2}, {port: 3}, {port: 4},
+    patch: [{port: 0x50, targetPort: 2}, {port: 90, targetPort: 3}, {port: 1}, {port: 2}, {port: 3}, {port: 4},
       {port: 5}, {port: 6}]
-    result: [{name: a, port: 81, targetPort: 2}, {port: "90", targetPort: 3}, {port: 1}, {port: 2}, {port: 3}, {port: 4}, {port: 5}, {port: 6}]
-    warning: [duplicate-in-patch]
+    result: [{name: a, port: 80, targetPort: 2}, {port: "90", targetPort: 3}, {port: 1}, {port: 2}, {port: 3}, {port: 4}, {port: 5}, {port: 6}]
 
 - frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
   cases:
@@ -252,3 +250,20 @@
   - name: A container that the patch adds and deletes does not count against those that were there
     patch: [{name: plane, image: plane}, {name: plane, $patch: delete}, {name: drill}]
     error: [container-without-image, "only `saw`,"]
+
+- cases:
+  - name: A port matches by name first, and by number only among the ports that the patch does not name
+    frame: {apiVersion: v1, kind: Service, metadata: {name: mill}, spec: {ports: HERE}}
+    base: [{name: a, port: 80, targetPort: 1}, {name: b, port: 90, targetPort: 2}]
+    patch: [{name: c, port: 80}, {name: a, port: 90}, {name: b, port: 91}]
+    result: [{name: c, port: 80}, {name: a, port: 90, targetPort: 1}, {name: b, port: 91, targetPort: 2}]
+  - name: A spread constraint that fits none matches by its topology key
+    frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {topologySpreadConstraints: HERE}}
+    base: [{topologyKey: rack, whenUnsatisfiable: DoNotSchedule, maxSkew: 1}]
+    patch: [{topologyKey: rack, whenUnsatisfiable: ScheduleAnyway}]
+    result: [{topologyKey: rack, whenUnsatisfiable: ScheduleAnyway, maxSkew: 1}]
+  - name: A directive inside the only item pairs it with the list's only item
+    frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: {bits: HERE}}
+    base: [{mm: 3, uses: [bowls]}]
+    patch: [{uses: [cups, {$patch: append}]}]
+    result: [{mm: 3, uses: [bowls, cups]}]

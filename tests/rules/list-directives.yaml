@@ -108,10 +108,10 @@
     base: [{mm: 3}]
     patch: [{mm: 1}, {mm: 2}, {$patch: prepend}]
     result: [{mm: 1}, {mm: 2}, {mm: 3}]
-  - name: Merge reaches inner lists that have an identity, and replaces the others
+  - name: Merge reaches inner lists that have an identity, and replaces another only if nothing is lost
     base: [{name: gouge, grips: [{name: ash}], sizes: [3]}, {name: skew}]
-    patch: [{name: gouge, grips: [{name: oak}], sizes: [6]}, {$patch: merge}]
-    result: [{name: gouge, grips: [{name: ash}, {name: oak}], sizes: [6]}, {name: skew}]
+    patch: [{name: gouge, grips: [{name: oak}], sizes: [6, 3]}, {$patch: merge}]
+    result: [{name: gouge, grips: [{name: ash}, {name: oak}], sizes: [6, 3]}, {name: skew}]
   - name: An item is deleted by its identity
     base: [{name: gouge}, {name: skew}]
     patch: [{name: gouge, $patch: delete}]
@@ -124,10 +124,10 @@
     base: [{mm: 3}, {mm: 6}]
     patch: [{mm: 3, $patch: delete}]
     error: [bits, mergeKeys]
-  - name: A directive inside a list with neither key nor identity is refused
-    base: [{mm: 3, uses: [bowls]}]
+  - name: A directive inside a list of several items with neither key nor identity is refused
+    base: [{mm: 3, uses: [bowls]}, {mm: 6}]
     patch: [{mm: 3, uses: [cups, {$patch: append}]}]
-    error: [bits, mergeKeys]
+    error: [bits, mergeKeys, JSON patch]
   - name: A directive inside an item needs no identity where the list is empty
     base: []
     patch: [{mm: 3, uses: [cups, {$patch: append}]}]

@@ -7,9 +7,9 @@
   - name: Null removes a key
     patch: {nodeSelector: {rack: null}}
     result: {hostname: shed, nodeSelector: {disk: ssd}}
-  - name: A blank value removes a key
+  - name: A blank value is refused where it would remove a key
     patch: "{hostname: }"
-    result: {nodeSelector: {rack: r1, disk: ssd}}
+    error: [blank-key, hostname, "`null`"]
   - name: Null for an absent key adds nothing
     patch: {subdomain: null}
     unchanged: true
@@ -19,9 +19,11 @@
   - name: A map that loses its last key stays
     patch: {nodeSelector: {rack: null, disk: null}}
     result: {hostname: shed, nodeSelector: {}}
-  - name: An empty map changes nothing, and is added where absent
+  - name: An empty map changes nothing, with a warning, and is added where absent
     patch: {nodeSelector: {}, securityContext: {}}
     result: {hostname: shed, nodeSelector: {rack: r1, disk: ssd}, securityContext: {}}
+    warning: [empty-map-changes-nothing, nodeSelector]
+    messages: 1
   - name: An empty list is added where absent
     patch: {tolerations: []}
     result: {hostname: shed, nodeSelector: {rack: r1, disk: ssd}, tolerations: []}

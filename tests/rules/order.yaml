@@ -143,11 +143,10 @@
     patch: [{name: M}, {name: A}]
     result: [{name: M}, {name: A}, {name: B}, {name: N, value: $(B)}]
     warning: [items-reordered]
-  - name: A variable that cannot stand between what it uses and its user is a warning
+  - name: A variable that cannot stand between what it uses and its user is refused
     base: [{name: USER, value: $(NEW)}, {name: USED}]
     patch: [{name: NEW, value: $(USED)}]
-    result: [{name: USER, value: $(NEW)}, {name: USED}, {name: NEW, value: $(USED)}]
-    warning: [variable-used-too-early, NEW]
+    error: [variable-used-too-early, NEW]
   - name: A variable waits for the last of those that it uses
     base: [{name: A}, {name: B}, {name: C}]
     patch: [{name: NEW, value: $(A)$(B)}]

@@ -132,4 +132,4 @@
     frame: {apiVersion: wood.test/v1, kind: Service, metadata: {name: mill}, spec: {ports: HERE}}
     base: [{port: 70}]
     patch: [{port: 71}]
-    result: [{port: 71}]
+    error: [list-would-lose]

@@ -90,7 +90,7 @@
     error: [syntax]
   - {name: A patch that is only a pair, entry: {target: {kind: Secret}}, patch: word=hush, error: [not-a-patch]}
   - {name: A pair beside a misspelt field, spec: {patches: [{taget: {kind: Secret}, patch: word=hush}]}, error: [taget]}
-  - {name: A comma in a value that starts a member, ops: "- {op: add, path: /stringData/word, value: a,hush}", changed: [Secret/safe], warning: [ignored]}
+  - {name: A comma in a value that starts a member, ops: "- {op: add, path: /stringData/word, value: a,hush}", error: [bad-operation]}
   - {name: A comma in a value that starts a key, patch: "stringData: {word: [1], pin: a,hush}", error: [word]}
   - {name: A colon without a space, patch: "stringData: {word: [1], pin:hush}", error: [word]}
   - {name: The same key twice without a space, patch: "stringData: {pin:hush, pin:hush}", error: [repeated-key]}
@@ -114,7 +114,7 @@
   - {name: A value read as a tag, patch: "stringData: {word: [1], pin: !hush }", error: [word]}
   - {name: A value read as a block header, patch: "stringData:\n  pin: |hush", error: [syntax]}
   - {name: A bad escape in a value, patch: "stringData:\n  pin: \"\\hush\"", error: [syntax]}
-  - {name: A value in a pointer's key, ops: "- {op: remove, path: /stringData/word=hush}", error: [missing-path]}
+  - {name: A value in a pointer's key, ops: "- {op: remove, path: /stringData/word=hush}", error: [foreign-selector]}
   - {name: A value that ran into the pointer, ops: "- op: remove\n  path: /stringData/word\n    hush", error: [missing-path]}
   - {name: A value as the next step, ops: "- {op: remove, path: /stringData/word/hush}", error: [/stringData/word]}
   - {name: A selector behind a misspelt key, ops: "- op: remove\n  path: /stringData/saw.yml/users/[name=hush]", error: [saw.yaml]}
@@ -184,6 +184,7 @@
   - name: A patch of no stated kind gets its correction
     ops: "- {op: add, path: spec/secretName, value: safe}"
     error: ["- {op: add, path: /spec/secretName, value: safe}"]
+    entry: {options: {allowInvalid: true}}
   - name: A message about a Secret gives the line, and no excerpt
     spec: "patches:\n- {target: {name: save}, options: {strict: true}, patch: {data: {word: hush}}}"
     error: ["{name: save}", "line 1"]

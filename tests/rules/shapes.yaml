@@ -14,9 +14,9 @@
     result: {sawVolumes: [{name: logs, emptyDir: {}}, {name: dust, emptyDir: {}}],
       volumeMounts: [{name: dust, mountPath: /a}], imagePullSecrets: [{name: old}, {name: new}]}
   - name: A shape merges as its type does, all the way down
-    base: {sidecars: [{name: fan, image: fan, args: [--low], ports: [{containerPort: 70, protocol: TCP}]}]}
-    patch: {sidecars: [{name: fan, args: [--high], ports: [{containerPort: 70, name: vent}]}]}
-    result: {sidecars: [{name: fan, image: fan, args: [--high], ports: [{containerPort: 70, protocol: TCP, name: vent}]}]}
+    base: {sidecars: [{name: fan, image: fan, args: [--speed=low], ports: [{containerPort: 70, protocol: TCP}]}]}
+    patch: {sidecars: [{name: fan, args: [--speed=high], ports: [{containerPort: 70, name: vent}]}]}
+    result: {sidecars: [{name: fan, image: fan, args: [--speed=high], ports: [{containerPort: 70, protocol: TCP, name: vent}]}]}
   - name: A container of a shape needs no image
     base: {extraContainers: [{name: fan, image: fan}]}
     patch: {extraContainers: [{name: lamp, tty: true}]}
@@ -32,7 +32,7 @@
   - name: Scalars are another shape
     base: {env: [TZ=UTC], imagePullSecrets: [old]}
     patch: {env: [RPM=low], imagePullSecrets: [new]}
-    result: {env: [RPM=low], imagePullSecrets: [new]}
+    error: [TZ=UTC, old]
   - name: The right items under another field name are no shape
     base: {settings: [{name: TZ, value: UTC}]}
     patch: {settings: [{name: RPM, value: low}]}

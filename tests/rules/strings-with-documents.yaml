@@ -83,7 +83,7 @@
     base: {saw: "rpm: 900\n"}
     ops: [{op: merge, path: /data/saw, value: "belt: [flat\n"}]
     error: [not-a-document, /data/saw]
-  - name: A strategic patch replaces a string whole
+  - name: Text in a strategic patch replaces a document that it loses nothing of
     base: {saw: "rpm: 900\n"}
-    patch: {saw: "belt: flat\n"}
-    result: {saw: "belt: flat\n"}
+    patch: {saw: "belt: flat\nrpm: 450\n"}
+    result: {saw: "belt: flat\nrpm: 450\n"}

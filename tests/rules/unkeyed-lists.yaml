@@ -18,10 +18,10 @@
   - name: Changed values, new items and a new order lose nothing
     patch: [{name: parting}, {name: skew}, {name: gouge, steel: {grade: m4, coat: none}}]
     result: [{name: parting}, {name: skew}, {name: gouge, steel: {grade: m4, coat: none}}]
-  - name: An inner list with no identity is one value
+  - name: An inner list that would lose items is refused
     base: [{name: gouge, sizes: [3, 6, 9]}]
     patch: [{name: gouge, sizes: [3]}]
-    result: [{name: gouge, sizes: [3]}]
+    error: ["`[name=gouge].sizes: 6`"]
   - name: Saying replace settles it
     patch: [{name: parting}, {$patch: replace}]
     result: [{name: parting}]
@@ -33,24 +33,22 @@
   - name: An empty list empties the list
     patch: []
     result: []
-  - name: Fewer maps with no identity is a warning
+  - name: Other maps with no identity are refused
     base: [{mm: 3}, {mm: 6}]
     patch: [{mm: 9}]
-    result: [{mm: 9}]
-    warning: [bits, "$patch: merge", "$patch: replace"]
-  - name: Maps with fewer fields is a warning
+    error: ["`{mm: 3}` and `{mm: 6}`", "$patch: merge", "$patch: replace"]
+  - name: A map with fewer fields is refused
     base: [{mm: 3, form: v}]
     patch: [{mm: 9}]
-    result: [{mm: 9}]
-    warning: [bits, "$patch: merge"]
-  - name: Fewer scalars is no warning
+    error: [bits, "form: v", "$patch: merge"]
+  - name: Other scalars are refused
     base: [3, 6]
     patch: [9]
-    result: [9]
+    error: ["`3` and `6`"]
   - name: A null inside a replacing list is kept
     base: [{mm: 3}]
-    patch: [{mm: 9, form: null}]
-    result: [{mm: 9, form: null}]
+    patch: [{mm: 3, form: null}]
+    result: [{mm: 3, form: null}]
 
 - cases:
   - name: An empty list empties a keyed list in a custom kind
@@ -58,32 +56,31 @@
     base: [{name: TZ, value: UTC}]
     patch: []
     result: []
-  - name: Args are replaced, or emptied
+  - name: A list with no key is emptied by `[]`, and replaced on request
     frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: [HERE]}}
     base: {name: saw, command: [cut], args: [--wet, --slow]}
-    patch: {name: saw, command: [], args: [--dry]}
+    patch: {name: saw, command: [], args: [--dry, {$patch: replace}]}
     result: {name: saw, command: [], args: [--dry]}
-  - name: Tolerations of a built-in kind are replaced, with a warning if fewer are left
+  - name: Tolerations of a built-in kind have no key
     frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {tolerations: HERE}}
     base: [{key: dust}, {key: heat}]
     patch: [{key: damp}]
-    result: [{key: damp}]
-    warning: [tolerations, "$patch: merge"]
-  - name: A ServiceAccount's imagePullSecrets are replaced, whatever their shape
+    error: [dust, heat, "$patch: merge"]
+  - name: A ServiceAccount's imagePullSecrets have no key, whatever their shape
     frame: {apiVersion: v1, kind: ServiceAccount, metadata: {name: mill}, imagePullSecrets: HERE}
     base: [{name: old}]
     patch: [{name: new}]
-    result: [{name: new}]
-  - name: RBAC rules are replaced
+    error: ["[name=old]"]
+  - name: An RBAC rule that would lose a verb is refused
     frame: {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: mill}, rules: HERE}
     base: [{resources: [pods], verbs: [get, delete]}]
     patch: [{resources: [pods], verbs: [get]}]
-    result: [{resources: [pods], verbs: [get]}]
-  - name: RBAC subjects are replaced
+    error: [delete]
+  - name: RBAC subjects have no key
     frame: {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: mill}, subjects: HERE}
     base: [{kind: Group, name: turners}]
     patch: [{kind: Group, name: joiners}]
-    result: [{kind: Group, name: joiners}]
+    error: [turners]
 
 - frame: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: store}, spec: {volumeClaimTemplates: HERE}}
   base: [{metadata: {name: logs}, spec: {storageClassName: slow, volumeMode: Block}}]
@@ -97,19 +94,18 @@
 
 - frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
   cases:
-  - name: Items with no identity beside others pair up in order
+  - name: An item with no identity beside others must be kept whole
     base: {bits: [{name: a}, {mm: 1}]}
     patch: {bits: [{name: b}, {name: a}, {mm: 2}]}
-    result: {bits: [{name: b}, {name: a}, {mm: 2}]}
+    error: ["{mm: 1}"]
   - name: An item with no identity does not stand in for one that has it
     base: {bits: [{name: a}]}
     patch: {bits: [{mm: 2}]}
     error: ["lose `[name=a]`\n"]
-  - name: Fewer fields deep inside an item count as fewer fields
+  - name: Fewer fields deep inside an item are refused
     base: {cuts: [{at: {mm: 1, wet: true}}]}
     patch: {cuts: [{at: {mm: 1}}]}
-    result: {cuts: [{at: {mm: 1}}]}
-    warning: [list-shrinks]
+    error: [wet]
   - name: A null that joins a list is the counterpart of no item
     base: {bits: [{name: a, size: 1}]}
     patch: {bits: [{name: a, size: 1}, null]}

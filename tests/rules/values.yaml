@@ -71,8 +71,8 @@
     error: [nodeSelector]
   - name: Any other unknown field is a warning, and its maps merge and its lists are replaced
     base: {name: saw, quantumBudget: {qubits: 4, gates: [a]}}
-    patch: {name: saw, quantumBudget: {gates: [b]}}
-    result: {name: saw, quantumBudget: {qubits: 4, gates: [b]}}
+    patch: {name: saw, quantumBudget: {gates: [b, a]}}
+    result: {name: saw, quantumBudget: {qubits: 4, gates: [b, a]}}
     warning: [quantumBudget]
   - name: An unknown field that the patch does not write is no concern
     base: {name: saw, imagePullPolcy: Never}

@@ -79,7 +79,13 @@ impl<'p> Pinning<'p> {
             };
             let pinned =
                 Problem::new(MigrationFault::Pinned(BuildDifference::Refused(refusal.fault.clone().into()), pin));
-            pins.push(Problem { fault: pinned.fault, severity: pinned.severity, suggestions: Vec::new(), ..refusal });
+            pins.push(Problem {
+                fault: pinned.fault,
+                severity: pinned.severity,
+                suggestions: Vec::new(),
+                correction: None,
+                ..refusal
+            });
             trial = new;
         }
         Ok(trial)

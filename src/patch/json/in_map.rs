@@ -1,43 +1,74 @@
 //! One step of a pointer, in a map.
 
-use krm_fn::yaml::{Node, NodeRef};
+use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::walk::{Outcome, Stop, Task, Walk};
-use crate::edit::{Editable, Removal};
-use crate::nearest::near_miss;
-use crate::patch::strategic;
-use crate::path::{ListStep, Pointer, Syntax};
-use crate::problem::{JsonFault, OperationFault, PatchFault};
+use crate::edit::{Editable, Removal, without_bookkeeping};
+use crate::nearest::{near_miss, typo_of};
+use crate::patch::removals::MAX_COMPARED_NAMES;
+use crate::patch::{documents, strategic};
+use crate::path::{ListStep, Pointer, Selector};
+use crate::problem::{DocumentError, JsonFault, OperationFault, PatchFault};
 use crate::schema::{Expected, SchemaCursor};
 
 impl<'a> Walk<'_, 'a> {
     pub(super) fn in_map(&mut self, depth: usize, map: &mut Editable<'_>, schema: SchemaCursor<'a>) -> Outcome {
-        let key = self.pointer.steps[depth].as_str();
-        if self.is_last(depth) {
-            return self.on_field(depth, map, key, schema);
+        let step = self.pointer.steps[depth].as_str();
+        // A key that is there is never read as anything else.
+        match ListStep::parse(step, self.syntax()).filter(|_| self.is_extended() && map.get(step).is_none()) {
+            Some(ListStep::Every) if !self.is_last(depth) => self.on_keys(depth, map, None, schema),
+            Some(ListStep::Selector(selector)) if selector.field().is_empty() => {
+                self.on_keys(depth, map, Some(selector), schema)
+            }
+            Some(ListStep::End | ListStep::Selector(_)) => {
+                Err(self.failed(map.at, JsonFault::NotAList { step: step.to_owned() }))
+            }
+            _ if self.is_last(depth) => self.on_field(depth, map, step, schema),
+            _ => self.check_for_slash(depth, map, schema).and_then(|()| self.through_field(depth, map, step, schema)),
         }
-        if key == "*" && self.syntax() == Syntax::WithSelectors && map.get(key).is_none() {
-            return self.through_every_field(depth, map, schema);
-        }
-        self.check_for_slash(depth, map, schema)?;
-        self.through_field(depth, map, key, schema)
     }
 
-    fn through_every_field(&mut self, depth: usize, map: &mut Editable<'_>, schema: SchemaCursor<'a>) -> Outcome {
-        if matches!(self.task, Task::Read) {
-            return Err(self.failed(map.at, PatchFault::BadOperation(OperationFault::WildcardNotAllowed)));
+    /// Goes on at each key that a selector fits or, with none, at every key.
+    fn on_keys(
+        &mut self,
+        depth: usize,
+        map: &mut Editable<'_>,
+        selector: Option<Selector<'_>>,
+        schema: SchemaCursor<'a>,
+    ) -> Outcome {
+        let (at, step) = (map.at, || self.pointer.steps[depth].clone());
+        let own_fields = without_bookkeeping(at, map.view());
+        let all_keys = || own_fields.view().fields().map(|(key, _)| key.to_owned());
+        let keys: Vec<_> = all_keys().filter(|key| selector.is_none_or(|selector| selector.fits_key(key))).collect();
+        match (selector, keys.len()) {
+            (None, _) if self.task == Task::Read => {
+                return Err(self.failed(at, PatchFault::BadOperation(OperationFault::WildcardNotAllowed)));
+            }
+            (Some(_), 0) => {
+                return Err(
+                    self.missing(at, JsonFault::SelectorFitsNothing { step: step(), present: all_keys().collect() })
+                );
+            }
+            (Some(_), count @ 2..) if !self.operation.all || self.task == Task::Read => {
+                let narrower = keys.into_iter().collect();
+                return Err(self.failed(at, JsonFault::SelectorFitsSeveral { step: step(), count, narrower }));
+            }
+            _ => drop(own_fields),
         }
-        let keys: Vec<_> = map.view().fields().map(|(key, _)| key.to_owned()).collect();
         keys.iter().try_for_each(|key| {
-            // Beside maps, one line such as `TODO: later` is no document.
-            let is_plain_text = |text: &str| !text.contains('\n') && !text.starts_with(['{', '[']);
-            let outcome = match map.get(key).and_then(NodeRef::as_str).is_some_and(is_plain_text) {
-                true => {
-                    Err(self.missing(map.at.key(key), JsonFault::NotADocument(crate::problem::DocumentError::Scalar)))
+            self.choose(map.get(key));
+            self.branch(at, |walk| {
+                // Beside maps, one line such as `TODO: later` is no document.
+                let is_plain_text =
+                    |value: &mut Editable<'_>| value.kind() == Kind::String && !documents::may_be_document(value);
+                match (walk.is_last(depth), map.field(key, is_plain_text)) {
+                    (true, _) => walk.on_field(depth, map, key, schema),
+                    (false, Some(true)) => {
+                        Err(walk.missing(at.key(key), JsonFault::NotADocument(DocumentError::Scalar)))
+                    }
+                    (false, _) => walk.through_field(depth, map, key, schema),
                 }
-                false => self.through_field(depth, map, key, schema),
-            };
-            self.of_branch(outcome)
+            })
         })
     }
 
@@ -46,8 +77,11 @@ impl<'a> Walk<'_, 'a> {
         if map.get(key).is_some_and(|value| !value.is_null()) {
             return map.field(key, |value| self.follow(depth + 1, value, inner)).unwrap_or(Ok(()));
         }
+        if map.get(key).is_none() && self.cx.settings.options.create_parents {
+            self.check_spelling(depth, map.at)?;
+        }
         let mut parent = self.new_parent(depth + 1, inner).ok_or_else(|| self.missing_key(depth, map, key))?;
-        self.follow(depth + 1, &mut Editable::draft(&mut parent, map.at.key(key)), inner)?;
+        self.follow(depth + 1, &mut map.new_field(key, &mut parent), inner)?;
         if !parent.view().is_empty() || !parent.view().text().is_empty() {
             self.cx.editor.set_field(map, key, parent, self.pointer.node.view());
         }
@@ -60,7 +94,7 @@ impl<'a> Walk<'_, 'a> {
         let step = ListStep::parse(&self.pointer.steps[next], self.syntax());
         let starts_list = match step {
             Some(ListStep::Index(0) | ListStep::End | ListStep::FromEnd(1)) => true,
-            Some(ListStep::Selector(_)) => is_asked || self.operation.if_absent || matches!(self.task, Task::Merge(_)),
+            Some(ListStep::Selector(_)) => is_asked || self.operation.if_absent || self.task == Task::Merge,
             _ => false,
         };
         match schema.expected() {
@@ -76,22 +110,23 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn on_field(&mut self, depth: usize, map: &mut Editable<'_>, key: &str, schema: SchemaCursor<'a>) -> Outcome {
-        let cause = self.pointer.node.view();
-        if let Task::Merge(value) = &self.task
-            && (map.get(key).is_some() || !self.operation.optional)
-        {
-            let (patch, existing) = (Node::from_iter([(key, value.clone())]), self.merge_mode().existing);
+        let (at, cause) = (map.at, self.pointer.node.view());
+        if !self.arrive(at.key(key), map.get(key), schema.field(key))? {
+            return Ok(());
+        }
+        if self.task == Task::Merge && (map.get(key).is_some() || !self.operation.optional) {
+            let (patch, existing) = (Node::from_iter([(key, self.value.clone())]), self.merge_mode().existing);
             if !strategic::drop_alternatives(self.cx, map, patch.view(), schema, existing).is_empty() {
                 return Ok(());
             }
         }
-        if map.get(key).is_none() {
-            return self.on_missing_field(depth, map, key, schema);
+        let Some(old) = map.get(key) else { return self.on_missing_field(depth, map, key, schema) };
+        if self.refuses_blank(at.key(key), old) {
+            return Ok(());
         }
         if self.removes() {
             self.cx.editor.remove_field(map, key, Removal::Named, cause);
-        } else if !self.task.written().is_some_and(|value| self.cx.editor.refuses_write(map, key, value.view(), cause))
-        {
+        } else if !(self.task.writes() && self.cx.editor.refuses_write(map, key, self.value.view(), cause)) {
             map.field(key, |value| self.on_value(value, schema.field(key))).transpose()?;
         }
         Ok(())
@@ -104,32 +139,58 @@ impl<'a> Walk<'_, 'a> {
         key: &str,
         schema: SchemaCursor<'a>,
     ) -> Outcome {
-        let (at, is_lenient) = (map.at, self.syntax() == Syntax::WithSelectors);
-        match &self.task {
-            Task::Test(wanted) if is_lenient && wanted.view().is_null() => return Ok(()),
-            Task::Test(wanted) => {
-                return Err(self.failed(at.key(key), JsonFault::TestFailed { wanted: wanted.clone(), found: None }));
+        let (at, inner) = (map.at, schema.field(key));
+        let new = match self.task {
+            Task::Test if self.is_extended() && self.value.view().is_null() => return Ok(()),
+            Task::Test => {
+                self.check_spelling(depth, at)?;
+                return Err(self.failed(at.key(key), JsonFault::TestFailed { wanted: self.value.clone(), found: None }));
             }
-            Task::Add(_) | Task::AddCopy(_) => {}
-            Task::Merge(_) if !self.operation.optional => {}
-            Task::Replace(_) if is_lenient && !self.operation.optional => {
-                let nearest = similar_key(map.view(), key);
-                let corrected = match &nearest {
-                    Some(nearest) => self.operation.with("path", self.with_step(depth, nearest).to_string()),
-                    None => self.operation.with("op", "add"),
-                };
-                let problem = self.problem(at.key(key), JsonFault::ReplaceAddsKey { nearest });
-                self.cx.raise(problem.suggest(self.operation.node.view(), corrected));
+            Task::Add | Task::AddCopy => self.new_value(at.key(key), inner, None),
+            Task::Merge if !self.operation.optional => self.new_value(at.key(key), inner, None),
+            Task::Extend if !self.operation.optional => {
+                let mut new = self.empty_to_extend(inner);
+                self.edit_text(&mut map.new_field(key, &mut new), inner)?;
+                Some(new)
+            }
+            Task::Replace if self.is_extended() && !self.operation.optional => {
+                self.check_replacement_of_nothing(depth, map, key, schema)?;
+                self.new_value(at.key(key), inner, None)
             }
             _ => return Err(self.missing_key(depth, map, key)),
+        };
+        new.into_iter().for_each(|new| self.cx.editor.set_field(map, key, new, self.pointer.node.view()));
+        Ok(())
+    }
+
+    /// `replace` adds a key that is missing, as in kustomize, unless that is a typo of one that is there.
+    fn check_replacement_of_nothing(
+        &mut self,
+        depth: usize,
+        map: &Editable<'_>,
+        key: &str,
+        schema: SchemaCursor<'_>,
+    ) -> Outcome {
+        self.check_spelling(depth, map.at)?;
+        let keys = map.view().fields().map(|(key, _)| key).take(MAX_COMPARED_NAMES);
+        if let Some(meant) = typo_of(key, keys).filter(|_| !schema.has_named_field(key)) {
+            let problem =
+                self.problem(map.at.key(key), JsonFault::ReplacesTypo { key: key.to_owned(), meant: meant.to_owned() });
+            let problem = self.suggest_pointer(problem, Some(self.with_step(depth, meant)));
+            return Err(Stop::Failed(Box::new(
+                problem.suggest(self.operation.node.view(), self.operation.with("op", "add")),
+            )));
         }
-        if let Some(value) = self.new_value(at.key(key), schema.field(key), None) {
-            self.cx.editor.set_field(map, key, value, self.pointer.node.view());
-        }
+        let problem =
+            self.problem(map.at.key(key), JsonFault::ReplaceAddsKey { nearest: similar_key(map.view(), key) });
+        self.cx.raise(problem.suggest(self.operation.node.view(), self.operation.with("op", "add")));
         Ok(())
     }
 
     fn missing_key(&self, depth: usize, map: &Editable<'_>, key: &str) -> Stop {
+        if let Err(stop) = self.check_spelling(depth, map.at) {
+            return stop;
+        }
         // Where a missing path is fine, nobody reads the message.
         let nearest = if self.operation.optional { None } else { similar_key(map.view(), key) };
         let corrected = nearest.as_ref().map(|nearest| self.with_step(depth, nearest));
@@ -153,7 +214,10 @@ impl<'a> Walk<'_, 'a> {
         let may_hold_more = |value: NodeRef<'_>| {
             !value.kind().is_scalar() || crate::document::is_open(value) || value.text().contains(['\n', ':', '{', '['])
         };
-        if map.get(step).is_some_and(may_hold_more) {
+        let next_is_position =
+            matches!(ListStep::of(&steps[1]), Some(ListStep::End | ListStep::Every | ListStep::Selector(_)));
+        let is_own_key = |value| may_hold_more(value) || step.contains('/') || next_is_position;
+        if map.get(step).is_some_and(is_own_key) {
             return Ok(());
         }
         let field = map.at.field_name();
@@ -161,8 +225,8 @@ impl<'a> Walk<'_, 'a> {
         let is_like_labels = ["Labels", "Annotations", "elector"].iter().any(|ending| field.ends_with(ending))
             || (schema.is_map_of_scalars() && !matches!(field, "data" | "stringData" | "binaryData"));
         let key = steps[..2].join("/");
-        let is_one_key = map.get(&key).is_some()
-            || (self.syntax() == Syntax::WithSelectors && (is_labels || (is_like_labels && step.contains('.'))));
+        let is_one_key =
+            map.get(&key).is_some() || (self.is_extended() && (is_labels || (is_like_labels && step.contains('.'))));
         if !is_one_key {
             return Ok(());
         }
@@ -173,7 +237,7 @@ impl<'a> Walk<'_, 'a> {
 }
 
 fn similar_key(map: NodeRef<'_>, key: &str) -> Option<String> {
-    /// Keeps many misses in a very wide map from taking quadratic time.
-    const MAX_COMPARED: usize = 200;
-    near_miss(key, map.fields().map(|(key, _)| key).take(MAX_COMPARED)).filter(|&found| found != key).map(str::to_owned)
+    near_miss(key, map.fields().map(|(key, _)| key).take(MAX_COMPARED_NAMES))
+        .filter(|&found| found != key)
+        .map(str::to_owned)
 }

@@ -1,14 +1,17 @@
-//! JSON patch: RFC 6902 and, unless the patch is `strict`, selectors, `merge`, and pointers into strings.
+//! JSON patch: RFC 6902 and, unless the patch is `strict`, selectors, more operations, and pointers into strings.
 
 mod in_list;
 mod in_map;
+mod on_text;
 mod on_value;
 mod operation;
 mod reads;
 mod stable;
+mod text;
 mod walk;
 
 use krm_fn::Host;
+use krm_fn::yaml::Node;
 
 pub(crate) use self::operation::Operation;
 pub(super) use self::operation::compile;
@@ -16,8 +19,9 @@ use self::operation::{Action, WrittenPointer};
 pub(crate) use self::reads::{Purpose, Read};
 pub(crate) use self::stable::stable_spelling;
 use self::walk::{Outcome, Stop, Task, Walk};
-use super::{Context, Verdict};
+use super::{Context, Source, Verdict};
 use crate::edit::Editable;
+use crate::path::Location;
 use crate::problem::{Fault, JsonFault, Problem, RunFault};
 use crate::schema::SchemaCursor;
 
@@ -39,7 +43,8 @@ pub(super) fn apply<'a>(
             Err(Stop::Missing(problem))
                 if cx.settings.host == Host::KptRender && is_already_gone(operation, &problem) =>
             {
-                let fault = RunFault::AlreadyGone { what: "this path".to_owned() }.into();
+                let what = if matches!(operation.action, Action::Substitute(..)) { "a match" } else { "this path" };
+                let fault = RunFault::AlreadyGone { what: what.to_owned() }.into();
                 cx.raise(Problem { fault, ..problem.only_warning() });
             }
             // What a failed operation would have made is missing for the next, which is no second error.
@@ -68,7 +73,7 @@ fn is_bad_pointer(stop: &Stop) -> bool {
 /// Whether the missing path is one that the operation removes. kpt renders in place, so the last render may have done so.
 fn is_already_gone(operation: &Operation, problem: &Problem) -> bool {
     let removed = match &operation.action {
-        Action::Remove => &operation.path,
+        Action::Remove | Action::Substitute(..) => &operation.path,
         Action::Move(from) => from,
         _ => return false,
     };
@@ -81,19 +86,42 @@ fn perform<'a>(
     operation: &Operation,
     schema: SchemaCursor<'a>,
 ) -> Outcome {
-    let task = match &operation.action {
-        Action::Add(value) => Task::Add(value.clone()),
-        Action::Replace(value) => Task::Replace(value.clone()),
-        Action::Merge(value) => Task::Merge(value.clone()),
-        Action::Test(value) => Task::Test(value.clone()),
-        Action::Remove => Task::Remove,
+    let when = operation.when.as_ref().filter(|when| when.is_constant_in_resource());
+    if when.map(|when| when.holds(cx, root.at, None)).transpose().map_err(Stop::Failed)? == Some(false) {
+        return Ok(());
+    }
+    let (task, value) = match &operation.action {
+        Action::Add(value) => (Task::Add, value.clone()),
+        Action::Replace(value) => (Task::Replace, value.clone()),
+        Action::Merge(value) => (Task::Merge, value.clone()),
+        Action::Substitute(_, value) => (Task::Substitute, value.clone()),
+        Action::Extend(_, value) => (Task::Extend, value.clone()),
+        Action::Test(value) => (Task::Test, value.clone()),
+        Action::Remove => (Task::Remove, Node::null()),
         Action::Move(from) => return move_value(cx, root, operation, from, schema),
-        Action::Copy(from) => match Walk::run(cx, operation, from, Task::Read, root, schema)? {
-            Some(value) => Task::AddCopy(value),
+        Action::Copy(from) => match read(cx, root, operation, from, schema)? {
+            Some(value) => (Task::AddCopy, value),
             None => return Ok(()),
         },
     };
-    Walk::run(cx, operation, &operation.path, task, root, schema).map(drop)
+    Walk::new(cx, operation, &operation.path, task, &value).run(root, schema).map(drop)
+}
+
+/// The value at `from`, in the operation's `source` if it has one.
+fn read<'a>(
+    cx: &mut Context<'a>,
+    root: &mut Editable<'_>,
+    operation: &Operation,
+    from: &WrittenPointer,
+    schema: SchemaCursor<'a>,
+) -> Result<Option<Node>, Stop> {
+    let is_its_source = |source: &&Source| operation.source() == Some(source.written.view());
+    let mut source = cx.settings.sources.iter().find(is_its_source).map(|source| source.root.clone());
+    let walk = Walk::new(cx, operation, from, Task::Read, &Node::null());
+    match &mut source {
+        Some(source) => walk.run(&mut Editable::draft(source, Location::ROOT), SchemaCursor::UNKNOWN),
+        None => walk.run(root, schema),
+    }
 }
 
 fn move_value<'a>(
@@ -103,11 +131,11 @@ fn move_value<'a>(
     from: &WrittenPointer,
     schema: SchemaCursor<'a>,
 ) -> Outcome {
-    let found = Walk::run(cx, operation, from, Task::Read, root, schema)?;
+    let found = read(cx, root, operation, from, schema)?;
     let Some(value) = found.filter(|_| from.steps != operation.path.steps) else { return Ok(()) };
     // Only under `optional` does a failed move leave a run that is still written, and so needs the text as it was.
     let checkpoint = if operation.optional { cx.editor.checkpoint(root) } else { cx.editor.checkpoint_for_removals() };
-    Walk::run(cx, operation, from, Task::Remove, root, schema)?;
-    let added = Walk::run(cx, operation, &operation.path, Task::AddCopy(value), root, schema);
+    Walk::new(cx, operation, from, Task::Remove, &value).run(root, schema)?;
+    let added = Walk::new(cx, operation, &operation.path, Task::AddCopy, &value).run(root, schema);
     added.map(drop).inspect_err(|_| cx.editor.roll_back(root, checkpoint))
 }

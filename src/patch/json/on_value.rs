@@ -2,21 +2,23 @@
 
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-use super::walk::{Outcome, Stop, Task, Walk};
+use super::walk::{Found, Outcome, Stop, Task, Walk};
 use crate::document;
 use crate::edit::{Editable, without_bookkeeping};
+use crate::loss::Overwrite;
 use crate::patch::strategic::{self, Existing, Mode, Request};
-use crate::patch::{loss, values};
-use crate::path::{Format, Location, Step, Syntax};
-use crate::problem::{DocumentError, JsonFault};
+use crate::patch::{removals, values};
+use crate::path::{Format, Location, Step};
+use crate::problem::{DocumentError, JsonFault, Remedy};
 use crate::schema::{Expected, SchemaCursor};
 
 impl<'a> Walk<'_, 'a> {
     /// Does the task to a value that exists. Removing one is up to its parent.
     pub(super) fn on_value(&mut self, target: &mut Editable<'_>, schema: SchemaCursor<'a>) -> Outcome {
-        match self.task.clone() {
-            Task::Read => self.read = Some(without_bookkeeping(target.at, target.view())),
-            Task::Test(wanted) => {
+        match self.task {
+            Task::Read => self.found = Found::Value(without_bookkeeping(target.at, target.view())),
+            Task::Test => {
+                let wanted = self.value.clone();
                 let found = without_bookkeeping(target.at, target.view());
                 // In INI, `8080` is text.
                 let as_held = document::format_around(target.at)
@@ -28,11 +30,12 @@ impl<'a> Walk<'_, 'a> {
                     return Err(self.failed(target.at, JsonFault::TestFailed { wanted, found: Some(found) }));
                 }
             }
-            Task::Merge(value) => return self.merge_into(target, value.view(), schema),
+            Task::Merge => return self.merge_into(target, self.value.clone().view(), schema),
+            Task::Substitute | Task::Extend => return self.edit_text(target, schema),
             _ if self.operation.if_absent => {}
             _ => {
                 if let Some(new) = self.new_value(target.at, schema, Some(target.view())) {
-                    self.refuse_loss(target, new.view());
+                    self.refuse_loss(target, new.view(), schema);
                     self.cx.editor.replace(target, new, self.pointer.node.view());
                 }
             }
@@ -47,22 +50,18 @@ impl<'a> Walk<'_, 'a> {
         schema: SchemaCursor<'a>,
         old: Option<NodeRef<'_>>,
     ) -> Option<Node> {
-        if let Task::Add(list) = self.task.clone()
-            && list.view().is_list()
-            && self.syntax() == Syntax::WithSelectors
-        {
-            self.check_for_duplicates(at, list.view(), schema);
+        let (value, mode) = (self.value.clone(), self.merge_mode());
+        if self.task == Task::Add && value.view().is_list() && self.is_extended() {
+            self.check_for_duplicates(at, value.view(), schema);
         }
-        let mode = self.merge_mode();
-        match &self.task {
-            Task::Add(value) | Task::Replace(value) => Some(values::conform(self.cx, at, value.view(), schema, old)),
-            Task::Merge(value) if strategic::is_removal(value.view()) => None,
-            Task::Merge(value) => strategic::create(self.cx, at, value.view(), schema, mode),
-            Task::AddCopy(value) => {
+        match self.task {
+            Task::Merge if strategic::is_removal(value.view()) => None,
+            Task::Merge => strategic::create(self.cx, at, value.view(), schema, mode),
+            Task::AddCopy => {
                 let needs_quotes = value.kind() != Kind::String && schema.expected() == Some(Expected::String);
                 Some(value.view().as_text().filter(|_| needs_quotes).map_or_else(|| value.clone(), Node::from))
             }
-            Task::Test(_) | Task::Remove | Task::Read => None,
+            _ => Some(values::conform(self.cx, at, value.view(), schema, old)),
         }
     }
 
@@ -73,31 +72,43 @@ impl<'a> Walk<'_, 'a> {
 
     /// Whether the task takes away the value that it finds.
     pub(super) fn removes(&self) -> bool {
-        match &self.task {
-            Task::Merge(value) => strategic::is_removal(value.view()) && !self.operation.if_absent,
-            task => matches!(task, Task::Remove),
+        match self.task {
+            Task::Merge => strategic::is_removal(self.value.view()) && !self.operation.if_absent,
+            task => task == Task::Remove,
         }
     }
 
-    fn refuse_loss(&mut self, target: &Editable<'_>, new: NodeRef<'_>) {
-        let (at, old) = (target.at, target.view());
-        let is_guarded =
-            self.task.creates() && self.syntax() == Syntax::WithSelectors && !self.cx.settings.options.allow_overwrite;
+    /// Refuses a `value:` with nothing after it where that would remove `old`. Returns whether it did.
+    pub(super) fn refuses_blank(&mut self, at: Location<'_>, old: NodeRef<'_>) -> bool {
+        matches!(self.task, Task::Add | Task::Replace | Task::Merge)
+            && !self.operation.if_absent
+            && removals::refuse_blank(self.cx, at, old, self.value.view())
+    }
+
+    fn refuse_loss(&mut self, target: &Editable<'_>, new: NodeRef<'_>, schema: SchemaCursor<'_>) {
         // At the root, `add` can only mean to swap the document.
-        if !is_guarded || old.is_empty() || self.pointer.steps.is_empty() {
+        if !self.task.inserts() || target.at.depth() == 0 {
             return;
         }
-        let lost = loss::lost(without_bookkeeping(at, old).view(), new, at.field_name());
-        match (lost.count, &self.task) {
-            (0, _) => {}
-            (_, Task::AddCopy(_)) => self.report(at, JsonFault::OverwriteLoses { lost }),
-            _ => {
-                let (problem, node) = (self.problem(at, JsonFault::AddWouldLose { lost }), self.operation.node.view());
-                // Only values of one kind can be merged.
-                let merge = (old.kind() == new.kind()).then(|| self.operation.with("op", "merge"));
-                self.cx.raise(problem.maybe_suggest(node, merge).suggest(node, self.operation.with("op", "replace")));
-            }
-        }
+        let overwrite = if self.task == Task::Add { Overwrite::Add } else { Overwrite::Copy };
+        let Some(lost) = removals::loss_of(self.cx, target, new, schema, overwrite) else { return };
+        let with_op = |op| self.operation.with("op", op);
+        let (remedy, keeping) = match (target.kind(), new.kind()) {
+            _ if overwrite == Overwrite::Copy => (Remedy::RemoveFirst, Vec::new()),
+            (Kind::List, Kind::List) | (Kind::Map, Kind::Map) => (Remedy::Merge, vec![with_op("merge")]),
+            (Kind::List, _) => (Remedy::AddAtEnd, vec![self.operation.with("path", format!("{}/-", **self.pointer))]),
+            (Kind::String, Kind::String) => (Remedy::MergeOrAppend, vec![with_op("merge"), with_op("append")]),
+            (Kind::String, Kind::Map | Kind::List) => (Remedy::Merge, vec![with_op("merge")]),
+            _ => (Remedy::OtherType, Vec::new()),
+        };
+        let (node, problem) =
+            (self.operation.node.view(), self.problem(target.at, JsonFault::AddWouldLose { lost, remedy }));
+        let problem = keeping.into_iter().fold(problem, |problem, keeping| problem.suggest(node, keeping));
+        self.cx.raise(if overwrite == Overwrite::Add {
+            problem.suggest_dropping(node, with_op("replace"))
+        } else {
+            problem
+        });
     }
 
     fn merge_into(&mut self, target: &mut Editable<'_>, value: NodeRef<'_>, schema: SchemaCursor<'a>) -> Outcome {

@@ -2,15 +2,32 @@
 
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
+use super::text::Pattern;
 use crate::nearest::near_miss;
+use crate::patch::expressions::{Expressions, WrittenExpression};
 use crate::patch::options::Options;
 use crate::patch::{Renaming, strategic, with_key_renamed};
-use crate::path::{Pointer, PointerError, Syntax};
+use crate::path::{ListStep, Pointer, PointerError, Syntax};
 use crate::problem::{OperationFault, PatchFault, Problem};
+use crate::schema::Placement;
 
-const OPS: [&str; 7] = ["add", "remove", "replace", "move", "copy", "test", "merge"];
+/// Each `op`, with the members that it takes besides [`COMMON_MEMBERS`]. The first six are those of RFC 6902.
+const OPS: [(&str, &[&str]); 10] = [
+    ("add", &["value", "ifAbsent", "after", "all"]),
+    ("remove", &["all"]),
+    ("replace", &["value", "ifAbsent", "all"]),
+    ("move", &["from", "after"]),
+    ("copy", &["from", "source", "ifAbsent", "after", "all"]),
+    ("test", &["value", "all"]),
+    ("merge", &["value", "ifAbsent", "all"]),
+    ("substitute", &["find", "value", "all"]),
+    ("append", &["value", "separator", "all"]),
+    ("prepend", &["value", "separator", "all"]),
+];
+const RFC_OPS: usize = 6;
+const COMMON_MEMBERS: [&str; 4] = ["op", "path", "optional", "when"];
 const RFC_MEMBERS: [&str; 4] = ["op", "path", "from", "value"];
-const FLAGS: [&str; 3] = ["optional", "ifAbsent", "after"];
+const FLAGS: [&str; 3] = ["ifAbsent", "after", "all"];
 
 #[derive(Debug)]
 pub(crate) struct Operation {
@@ -20,6 +37,24 @@ pub(crate) struct Operation {
     pub(super) optional: bool,
     pub(super) if_absent: bool,
     pub(super) after: bool,
+    pub(super) all: bool,
+    pub(super) when: Option<Box<WrittenExpression>>,
+    /// Those in its `value`.
+    pub(super) expressions: Expressions,
+}
+
+#[derive(Debug)]
+pub(super) enum Action {
+    Add(Node),
+    Remove,
+    Replace(Node),
+    Move(WrittenPointer),
+    Copy(WrittenPointer),
+    Test(Node),
+    Merge(Node),
+    Substitute(Box<Pattern>, Node),
+    /// `append` or `prepend`.
+    Extend(Placement, Node),
 }
 
 /// A `path` or a `from`.
@@ -53,17 +88,6 @@ impl std::ops::Deref for WrittenPointer {
     }
 }
 
-#[derive(Debug)]
-pub(super) enum Action {
-    Add(Node),
-    Remove,
-    Replace(Node),
-    Move(WrittenPointer),
-    Copy(WrittenPointer),
-    Test(Node),
-    Merge(Node),
-}
-
 pub(in crate::patch) fn compile(patch: NodeRef<'_>, options: Options, problems: &mut Vec<Problem>) -> Box<[Operation]> {
     let syntax = if options.strict { Syntax::Strict } else { Syntax::WithSelectors };
     let read = |node| Operation::read(node, syntax, problems).map_err(|problem| problems.push(*problem)).ok();
@@ -74,49 +98,59 @@ fn bad(fault: OperationFault, at: NodeRef<'_>) -> Box<Problem> {
     Box::new(Problem::new(PatchFault::BadOperation(fault)).at(at))
 }
 
+fn member<'n>(operation: NodeRef<'n>, member: &'static str) -> Result<NodeRef<'n>, Box<Problem>> {
+    operation.get(member).ok_or_else(|| bad(OperationFault::Lacks { member }, operation))
+}
+
+fn string_member<'n>(operation: NodeRef<'n>, name: &'static str) -> Result<NodeRef<'n>, Box<Problem>> {
+    match member(operation, name)? {
+        text if text.kind() == Kind::String => Ok(text),
+        other => Err(bad(OperationFault::WrongKind { member: name, wanted: Kind::String }, other)),
+    }
+}
+
 impl Operation {
     pub(super) fn read(node: NodeRef<'_>, syntax: Syntax, problems: &mut Vec<Problem>) -> Result<Self, Box<Problem>> {
         if !node.is_map() {
             return Err(bad(OperationFault::NotAMap, node));
         }
-        check_members(node, syntax, problems)?;
-        let member = |member| node.get(member).ok_or_else(|| bad(OperationFault::Lacks { member }, node));
-        let pointer = |name| match member(name)? {
-            text if text.kind() == Kind::String => WrittenPointer::parse(text, syntax),
-            other => Err(bad(OperationFault::WrongKind { member: name, wanted: Kind::String }, other)),
-        };
-        let (op, path) = (member("op")?, pointer("path")?);
-        let value = || member("value").map(NodeRef::to_node);
-        let action = match op.text() {
-            "add" => Action::Add(value()?),
-            "remove" if path.steps.is_empty() => return Err(bad(OperationFault::RemovesRoot, op)),
-            "remove" => Action::Remove,
-            "replace" => Action::Replace(value()?),
-            "move" => Action::Move(pointer("from")?),
-            "copy" => Action::Copy(pointer("from")?),
-            "test" => Action::Test(value()?),
-            "merge" if syntax == Syntax::Strict => {
-                return Err(bad(OperationFault::NotInStrictMode { what: "op: merge" }, op));
-            }
-            "merge" if path.steps.is_empty() && strategic::is_removal(member("value")?) => {
+        let is_strict = syntax == Syntax::Strict;
+        if is_strict {
+            // The RFC says to ignore other members.
+            let ignored = node.fields().filter(|(name, _)| !RFC_MEMBERS.contains(name));
+            problems.extend(ignored.map(|(name, value)| {
+                Problem::new(PatchFault::IgnoredMember { name: name.to_owned() }).at_key_of(value)
+            }));
+        } else {
+            check_members(node)?;
+        }
+        let (op, path) = (member(node, "op")?, WrittenPointer::parse(string_member(node, "path")?, syntax)?);
+        let action = Action::read(node, op, syntax)?;
+        match &action {
+            Action::Remove if path.steps.is_empty() => return Err(bad(OperationFault::RemovesRoot, op)),
+            Action::Merge(value) if path.steps.is_empty() && strategic::is_removal(value.view()) => {
                 return Err(bad(OperationFault::RemovesRoot, op));
             }
-            "merge" => Action::Merge(value().inspect(|value| strategic::check(value.view(), problems))?),
-            unknown => {
-                let nearest = near_miss(unknown, OPS).or((unknown == "delete").then_some("remove"));
-                return Err(Box::new(bad(OperationFault::UnknownOp { nearest }, op).maybe_suggest(op, nearest)));
+            Action::Merge(value) => strategic::check(value.view(), problems),
+            Action::Move(from) if path.starts_with(from) && !from.starts_with(&path) => {
+                return Err(bad(OperationFault::MovesIntoItself, path.node.view()));
             }
-        };
-        if matches!(&action, Action::Move(from) if path.starts_with(from) && !from.starts_with(&path)) {
-            return Err(bad(OperationFault::MovesIntoItself, path.node.view()));
+            _ => {}
         }
-        let flag =
-            |member, applies| if syntax == Syntax::Strict { Ok(false) } else { read_flag(node, member, applies) };
-        let inserts = matches!(action, Action::Add(_) | Action::Move(_) | Action::Copy(_));
+        let extension = |name| node.get(name).filter(|_| !is_strict);
+        let flag = |member| match extension(member) {
+            Some(value) => {
+                value.as_bool().ok_or_else(|| bad(OperationFault::WrongKind { member, wanted: Kind::Bool }, value))
+            }
+            None => Ok(false),
+        };
         Ok(Self {
-            optional: flag("optional", true)?,
-            if_absent: flag("ifAbsent", !matches!(action, Action::Remove | Action::Test(_) | Action::Move(_)))?,
-            after: flag("after", inserts)?,
+            optional: flag("optional")?,
+            if_absent: flag("ifAbsent")?,
+            after: flag("after")?,
+            all: flag("all")?,
+            when: extension("when").map(WrittenExpression::compile).transpose()?.map(Box::new),
+            expressions: extension("value").map(|value| Expressions::compile(value, problems)).unwrap_or_default(),
             node: node.to_node(),
             action,
             path,
@@ -127,14 +161,26 @@ impl Operation {
         self.optional && matches!(self.action, Action::Test(_))
     }
 
+    pub fn expression_count(&self) -> usize {
+        self.expressions.len() + usize::from(self.when.is_some())
+    }
+
+    /// The target that names the resource which a `copy` reads.
+    pub fn source(&self) -> Option<NodeRef<'_>> {
+        self.node.get("source").filter(|_| matches!(self.action, Action::Copy(_)))
+    }
+
     /// Whether the operation may write a part of the resource's identity.
     pub fn may_rename(&self, renaming: Renaming) -> bool {
+        let may_be = |step: &str, key| {
+            step == key || matches!(ListStep::of(step), Some(ListStep::Every | ListStep::Selector(_)))
+        };
         let reaches_identity = |pointer: &Pointer| match &*pointer.steps {
             [] => true,
-            [field] => matches!(field.as_str(), "apiVersion" | "kind" | "metadata"),
+            [field] => ["apiVersion", "kind", "metadata"].into_iter().any(|key| may_be(field, key)),
             [map, field] => {
-                matches!(map.as_str(), "metadata" | "*")
-                    && (field == "name" || (field == "namespace" && renaming == Renaming::Anything))
+                may_be(map, "metadata")
+                    && (may_be(field, "name") || (field == "namespace" && renaming == Renaming::Anything))
             }
             [.., _] => matches!(pointer.steps[0].as_str(), "apiVersion" | "kind"),
         };
@@ -153,31 +199,70 @@ impl Operation {
     }
 }
 
-/// One of [`FLAGS`]. Where it does not apply to the operation it would do nothing, so it may not be set.
-fn read_flag(operation: NodeRef<'_>, member: &'static str, applies: bool) -> Result<bool, Box<Problem>> {
-    let Some(value) = operation.get(member) else { return Ok(false) };
-    let is_set = value.as_bool().ok_or_else(|| bad(OperationFault::WrongKind { member, wanted: Kind::Bool }, value))?;
-    if is_set && !applies {
-        let mut without = operation.to_node();
-        without.remove(member);
-        let problem = bad(OperationFault::NotOnThisOp { member }, value.key().unwrap_or(value));
-        return Err(Box::new(problem.suggest(operation, without)));
+impl Action {
+    fn read(node: NodeRef<'_>, op: NodeRef<'_>, syntax: Syntax) -> Result<Self, Box<Problem>> {
+        let value = || member(node, "value").map(NodeRef::to_node);
+        let from = || WrittenPointer::parse(string_member(node, "from")?, syntax);
+        if let Some(&(op_name, _)) =
+            OPS[RFC_OPS..].iter().find(|(name, _)| syntax == Syntax::Strict && *name == op.text())
+        {
+            return Err(bad(OperationFault::NotInStrictMode { op: op_name }, op));
+        }
+        if node.get("separator").is_some() && syntax != Syntax::Strict {
+            string_member(node, "separator")?;
+        }
+        Ok(match op.text() {
+            "add" => Self::Add(value()?),
+            "remove" => Self::Remove,
+            "replace" => Self::Replace(value()?),
+            "move" => Self::Move(from()?),
+            "copy" => Self::Copy(from()?),
+            "test" => Self::Test(value()?),
+            "merge" => Self::Merge(value()?),
+            "append" => Self::Extend(Placement::Last, value()?),
+            "prepend" => Self::Extend(Placement::First, value()?),
+            "substitute" => {
+                let (find, value) = (member(node, "find")?, value()?);
+                let pattern = find.as_text().filter(|text| !text.is_empty()).and_then(Pattern::new);
+                let pattern = pattern.ok_or_else(|| bad(OperationFault::BadFind, find))?;
+                if let Some(group) = pattern.missing_group(value.view().text()) {
+                    return Err(bad(OperationFault::NoSuchGroup { group }, value.view()));
+                }
+                Self::Substitute(pattern.into(), value)
+            }
+            unknown => {
+                let nearest =
+                    near_miss(unknown, OPS.map(|(name, _)| name)).or((unknown == "delete").then_some("remove"));
+                return Err(Box::new(bad(OperationFault::UnknownOp { nearest }, op).maybe_suggest(op, nearest)));
+            }
+        })
     }
-    Ok(is_set)
 }
 
-/// The RFC says to ignore other members, but one is mostly a typo, or a part of the value that lost its indentation.
-fn check_members(node: NodeRef<'_>, syntax: Syntax, problems: &mut Vec<Problem>) -> Result<(), Box<Problem>> {
-    let is_known = |name| RFC_MEMBERS.contains(&name) || (syntax == Syntax::WithSelectors && FLAGS.contains(&name));
-    for (name, value) in node.fields().filter(|(name, _)| !is_known(name)) {
-        let unused = RFC_MEMBERS.into_iter().chain(FLAGS).filter(|member| node.get(member).is_none());
-        match near_miss(name, unused).filter(|_| syntax == Syntax::WithSelectors) {
-            Some(meant) => {
-                let problem =
-                    bad(OperationFault::Misspelt { member: name.to_owned(), meant }, value.key().unwrap_or(value));
-                return Err(Box::new(problem.suggest(node, with_key_renamed(node, name, meant))));
+/// A member that means nothing to the operation is a typo, a part of the value that lost its indentation, or a wish that
+/// would not be granted.
+fn check_members(node: NodeRef<'_>) -> Result<(), Box<Problem>> {
+    let all = || COMMON_MEMBERS.iter().chain(OPS.iter().flat_map(|(_, members)| *members)).copied();
+    let op = OPS.iter().find(|(name, _)| node.get("op").is_some_and(|op| op.text() == *name));
+    for (name, value) in node.fields().filter(|(name, _)| !COMMON_MEMBERS.contains(name)) {
+        let key = value.key().unwrap_or(value);
+        let is_off = (FLAGS.contains(&name) && value.as_bool() == Some(false))
+            || (value.is_null() && RFC_MEMBERS.contains(&name));
+        match (all().find(|&known| known == name), op) {
+            (Some(member), Some(&(op, members))) if !members.contains(&member) && !is_off => {
+                let mut without = node.to_node();
+                without.remove(member);
+                let problem = bad(OperationFault::NotOnThisOp { op, member }, key);
+                return Err(Box::new(problem.maybe_suggest(node, FLAGS.contains(&member).then_some(without))));
             }
-            None => problems.push(Problem::new(PatchFault::IgnoredMember { name: name.to_owned() }).at_key_of(value)),
+            (Some(_), _) => {}
+            (None, _) => {
+                let meant = near_miss(name, all().filter(|member| node.get(member).is_none()));
+                let problem = bad(OperationFault::UnknownMember { member: name.to_owned(), meant }, key);
+                return Err(Box::new(
+                    problem.maybe_suggest(node, meant.map(|meant| with_key_renamed(node, name, meant))),
+                ));
+            }
         }
     }
     Ok(())

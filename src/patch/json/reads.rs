@@ -25,8 +25,8 @@ impl Operation {
 
     pub fn reads(&self) -> Vec<Read> {
         let (from, reads_path) = match &self.action {
-            Action::Copy(from) | Action::Move(from) => (Some(from), self.if_absent),
-            Action::Test(_) => (None, true),
+            Action::Copy(from) | Action::Move(from) => (Some(from).filter(|_| self.source().is_none()), self.if_absent),
+            Action::Test(_) | Action::Substitute(..) | Action::Extend(..) => (None, true),
             Action::Remove => (None, false),
             Action::Add(_) | Action::Replace(_) | Action::Merge(_) => (None, self.if_absent || self.optional),
         };

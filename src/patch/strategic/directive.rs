@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 use krm_fn::yaml::{Node, NodeRef};
 
-use crate::nearest::near_miss;
+use crate::nearest::{is_typo, near_miss};
+use crate::patch::with_key_renamed;
 use crate::problem::{DirectiveFault, PatchFault, Problem};
 
 pub(super) const PATCH: &str = "$patch";
@@ -46,6 +47,14 @@ pub(super) fn is_key(key: &str) -> bool {
             || key == RETAIN_KEYS
             || key.starts_with(SET_ELEMENT_ORDER)
             || key.starts_with(DELETE_FROM_PRIMITIVE_LIST))
+}
+
+/// The directive that a key is a typo of.
+fn misspelled(key: &str) -> Option<String> {
+    let (name, field) = key.split_at(key.find('/').map_or(key.len(), |slash| slash + 1));
+    let directives = [PATCH, RETAIN_KEYS, SET_ELEMENT_ORDER, DELETE_FROM_PRIMITIVE_LIST];
+    let meant = directives.into_iter().find(|known| key.starts_with('$') && is_typo(name, known));
+    meant.map(|meant| [meant, field].concat())
 }
 
 /// Whether a list item is only a `$patch`, and so applies to the whole list.
@@ -94,6 +103,12 @@ pub(in crate::patch) fn check(patch: NodeRef<'_>, problems: &mut Vec<Problem>) {
     for (key, value) in patch.fields().filter(|(key, value)| is_key(key) && *key != PATCH && !value.is_list()) {
         let problem = bad(DirectiveFault::WantsList { directive: key.to_owned() }).at_key_of(value);
         problems.push(if value.is_null() { problem } else { problem.suggest(value, Node::list_of([value])) });
+    }
+    for (key, value) in patch.fields() {
+        if let Some(meant) = misspelled(key) {
+            let problem = bad(DirectiveFault::Typo { key: key.to_owned(), meant: meant.clone() }).at_key_of(value);
+            problems.push(problem.suggest(patch, with_key_renamed(patch, key, &meant)));
+        }
     }
     if let Some(retained) = patch.get(RETAIN_KEYS).filter(|retained| retained.is_list()) {
         let set = patch.fields().filter(|&(key, value)| !is_key(key) && !is_removal(value));

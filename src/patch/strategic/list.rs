@@ -5,9 +5,10 @@ use krm_fn::yaml::NodeRef;
 use super::directive::{self, Directive};
 use super::keyed::KeyedMerge;
 use super::unkeyed::{self, Scalars};
-use super::{Mode, Request};
+use super::{Existing, Mode, Request};
 use crate::align::ItemKey;
 use crate::edit::Editable;
+use crate::loss;
 use crate::patch::{Context, ListBasis};
 use crate::problem::MergeFault;
 use crate::schema::{DeclaredKey, Identity, KeySource, KindClass, ListSchema, Placement, SchemaCursor};
@@ -32,6 +33,8 @@ enum Strategy {
     ByKey,
     Add(Scalars),
     Replace(ListBasis),
+    /// The patch's only item is for the list's only item.
+    OnlyItem,
     /// A directive inside an item needs to know which item it is for.
     NoKey,
 }
@@ -44,7 +47,8 @@ impl PatchList<'_, '_> {
 
     fn strategy(&self, base: &Editable<'_>) -> Strategy {
         let request = self.mode.request;
-        let empties = self.node.is_empty() && self.cursor.class != KindClass::BuiltIn && request != Request::MergeThis;
+        let is_merged_by_kubernetes = self.cursor.class == KindClass::BuiltIn && self.schema.key.is_some();
+        let empties = self.node.is_empty() && !is_merged_by_kubernetes && request != Request::MergeThis;
         let has_inner_directive = || self.items.iter().any(|&item| directive::is_anywhere_in(item));
         let deletes = || self.items.iter().any(|&item| directive::of(item) == Some(Directive::Delete));
         match self.key {
@@ -53,9 +57,12 @@ impl PatchList<'_, '_> {
             ItemKey::Declared(_) => Strategy::ByKey,
             _ if self.end.is_some() && !deletes() => Strategy::Add(Scalars::AsOneRun),
             ItemKey::Identity(_) if request != Request::Nothing || has_inner_directive() => Strategy::ByKey,
-            _ if has_inner_directive() && !base.view().is_empty() => Strategy::NoKey,
+            _ if has_inner_directive() && !base.view().is_empty() => match (base.view().len(), self.items.len()) {
+                (1, 1) if !deletes() => Strategy::OnlyItem,
+                _ => Strategy::NoKey,
+            },
             _ if request != Request::MergeThis => Strategy::Replace(ListBasis::Replaced),
-            _ if matches!(base.at.field_name(), "args" | "command") => Strategy::Add(Scalars::AsOneRun),
+            _ if loss::is_command_line(base.at.field_name()) => Strategy::Add(Scalars::AsOneRun),
             _ => Strategy::Add(Scalars::EachOnce),
         }
     }
@@ -85,6 +92,10 @@ pub(super) fn merge<'a, 'n>(
         Strategy::ByKey => merge_by_key(cx, base, &list),
         Strategy::Add(scalars) => unkeyed::add(cx, base, &list, scalars),
         Strategy::Replace(basis) => unkeyed::replace(cx, base, &list, basis),
+        Strategy::OnlyItem => {
+            cx.log_list(base, ListBasis::OnlyItem, node);
+            base.item(0, None, |item| super::merge(cx, item, list.items[0], list.schema.items, mode.inner()));
+        }
         Strategy::NoKey => cx.report(base.at, MergeFault::NoKeyToMergeBy, node),
     }
     let is_ordered = matches!(key, ItemKey::Declared(_)) && mode.request != Request::Replace;
@@ -101,9 +112,9 @@ fn merge_by_key<'a>(cx: &mut Context<'a>, base: &mut Editable<'_>, list: &PatchL
     };
     basis.into_iter().for_each(|basis| cx.log_list(base, basis, list.node));
     let is_bare_brackets = list.node.is_empty() && list.order.is_none() && list.mode.request != Request::MergeThis;
-    if is_bare_brackets && !base.view().is_empty() {
+    if is_bare_brackets && !base.view().is_empty() && list.mode.existing == Existing::Overwrite {
         let problem = cx.problem(base.at, MergeFault::EmptyListChangesNothing, list.node);
-        cx.raise(problem.suggest(list.node, directive::list_with([], Directive::Replace)));
+        cx.raise(problem.suggest_dropping(list.node, directive::list_with([], Directive::Replace)));
     }
     KeyedMerge::run(cx, base, list);
 }

@@ -6,7 +6,8 @@ use krm_fn::yaml::NodeRef;
 use super::directive::{self, DELETE_FROM_PRIMITIVE_LIST, RETAIN_KEYS, SET_ELEMENT_ORDER};
 use super::{Existing, Mode, Request, drop_alternatives, list, unkeyed};
 use crate::edit::{Editable, Removal};
-use crate::patch::{Context, values};
+use crate::patch::{Context, removals};
+use crate::problem::MergeFault;
 use crate::schema::SchemaCursor;
 
 /// Merges all of `patch` but the `skipped` fields.
@@ -30,6 +31,14 @@ pub(super) fn merge<'a>(
     for (key, value) in patch.fields() {
         let is_skipped = skipped.contains(&key) || held_back.contains(&key);
         if is_skipped || directive::is_key(key) || cx.editor.header.is_fixed(base.at, key) {
+            continue;
+        }
+        if directive::is_removal(value) {
+            match mode.request {
+                _ if !overwrites && base.get(key).is_some() => {}
+                Request::Replace if base.get(key).is_some() => cx.editor.remove_field(base, key, Removal::Named, value),
+                _ => removals::remove_field(cx, base, patch, key, schema),
+            }
             continue;
         }
         match value.is_list().then(|| patch.get(&[SET_ELEMENT_ORDER, key].concat())).flatten() {
@@ -56,16 +65,23 @@ fn merge_field<'a>(
     mode: Mode,
 ) {
     let at = map.at;
-    match (map.get(key), directive::is_removal(patch)) {
-        (Some(_), true) if mode.existing == Existing::Keep => {}
-        (Some(_), true) => cx.editor.remove_field(map, key, Removal::Named, patch),
-        (None, true) => values::check_idle_null(cx, at.key(key), patch, schema),
-        (Some(old), false) => {
+    match map.get(key) {
+        Some(old) => {
+            if patch.is_map()
+                && patch.span().is_some()
+                && patch.is_empty()
+                && old.is_map()
+                && !old.is_empty()
+                && mode.request != Request::Replace
+                && mode.existing == Existing::Overwrite
+            {
+                cx.report(at.key(key), MergeFault::EmptyMapChangesNothing, patch);
+            }
             if !cx.editor.refuses_write(map, key, if patch.kind().is_scalar() { patch } else { old }, patch) {
                 map.field(key, |old| super::merge(cx, old, patch, schema.field(key), mode));
             }
         }
-        (None, false) => {
+        None => {
             let Some(new) = super::create(cx, at.key(key), patch, schema.field(key), mode) else { return };
             // Removing an annotation where there are none leaves none.
             let is_idle = schema.is_metadata() && new.view().is_empty() && new.view().is_map() && !patch.is_empty();
@@ -85,7 +101,7 @@ fn merge_ordered_field<'a>(
     schema: SchemaCursor<'a>,
     mode: Mode,
 ) {
-    if map.get(key).is_some_and(NodeRef::is_list) && !patch.is_some_and(directive::is_removal) {
+    if map.get(key).is_some_and(NodeRef::is_list) {
         let mode = patch.map_or(mode, |patch| mode.with_directive_of(patch));
         map.field(key, |base| list::merge(cx, base, patch, Some(order), schema.field(key), mode));
     } else if let Some(patch) = patch {

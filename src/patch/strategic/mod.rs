@@ -5,6 +5,7 @@ mod directive;
 mod keyed;
 mod list;
 mod map;
+mod refusal;
 mod unkeyed;
 
 use krm_fn::yaml::{Kind, Node, NodeRef};
@@ -12,11 +13,11 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 pub(super) use self::alternatives::drop_alternatives;
 use self::directive::Directive;
 pub(super) use self::directive::{check, is_removal};
-use super::{Context, values};
+use super::{Context, documents, values};
 use crate::edit::Editable;
 use crate::path::Location;
-use crate::problem::MergeFault;
-use crate::schema::{Expected, SchemaCursor};
+use crate::problem::{DocumentError, Fault, JsonFault, MergeFault};
+use crate::schema::{Expected, Placement, SchemaCursor};
 
 /// What the patch has said further up.
 #[derive(Clone, Copy)]
@@ -73,6 +74,9 @@ pub(super) fn merge<'a>(
 ) {
     let mode = mode.with_directive_of(patch);
     let (base_kind, patch_kind) = (base.kind(), patch.kind());
+    if base_kind == Kind::String && !patch_kind.is_scalar() && merge_into_document(cx, base, patch, schema, mode) {
+        return;
+    }
     let overwrites = mode.request == Request::Replace || base_kind.is_scalar() || base_kind != patch_kind;
     match (base_kind, patch_kind) {
         _ if overwrites && mode.existing == Existing::Keep => {}
@@ -80,6 +84,9 @@ pub(super) fn merge<'a>(
         (Kind::List, Kind::List) => list::merge(cx, base, Some(patch), None, schema, mode),
         _ if base_kind.is_scalar() && patch_kind.is_scalar() => {
             let value = values::conform(cx, base.at, patch, schema, Some(base.view()));
+            if base_kind == Kind::String && mode.request != Request::Replace {
+                refusal::refuse_text(cx, base, patch, schema);
+            }
             cx.editor.replace(base, value, patch);
         }
         _ if base_kind == Kind::Null || mode.request == Request::Replace => {
@@ -96,6 +103,42 @@ pub(super) fn merge<'a>(
             cx.raise(problem.maybe_suggest(patch, as_item));
         }
     }
+}
+
+/// Merges a map or list into the document that a string holds. Returns whether the string was taken for one.
+fn merge_into_document(
+    cx: &mut Context<'_>,
+    string: &mut Editable<'_>,
+    patch: NodeRef<'_>,
+    schema: SchemaCursor<'_>,
+    mode: Mode,
+) -> bool {
+    // Where any type may stand, `$patch: replace` puts the map or list itself in the string's place.
+    let replaces_string = mode.request == Request::Replace && schema.expected() != Some(Expected::String);
+    if replaces_string || !documents::may_be_document(string) {
+        return false;
+    }
+    match documents::enter(string, &mut |root| merge(cx, root, patch, SchemaCursor::UNKNOWN, mode)) {
+        Ok(()) => {}
+        Err(problem) if matches!(problem.fault, Fault::Json(JsonFault::NotADocument(DocumentError::Scalar))) => {
+            return false;
+        }
+        Err(problem) => cx.raise(problem.at_key_of(patch)),
+    }
+    true
+}
+
+/// Adds the items of `value`, or `value` itself if it is no list, as `$patch: append` or `prepend` does.
+pub(super) fn add_items<'a>(
+    cx: &mut Context<'a>,
+    list: &mut Editable<'_>,
+    value: NodeRef<'_>,
+    schema: SchemaCursor<'a>,
+    end: Placement,
+) {
+    let items = value.items().chain(Some(value).filter(|value| !value.is_list()));
+    let directive = if end == Placement::First { Directive::Prepend } else { Directive::Append };
+    merge(cx, list, directive::list_with(items, directive).view(), schema, Mode::PLAIN);
 }
 
 /// The value that `patch` gives where there is none: itself without nulls and directives.

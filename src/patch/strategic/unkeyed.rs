@@ -6,13 +6,14 @@ use krm_fn::yaml::{Node, NodeRef};
 use super::directive::{self, Directive};
 use super::keyed::key_is_missing;
 use super::list::PatchList;
-use super::{Existing, Mode};
+use super::{Existing, Mode, refusal};
 use crate::align::{Finder, Found, ItemKey, indexes_of, sorted};
 use crate::edit::Editable;
-use crate::patch::{Context, ListBasis, loss, values};
+use crate::patch::removals::{self, MAX_COMPARED_NAMES};
+use crate::patch::{Context, ListBasis, values};
 use crate::path::Location;
 use crate::problem::MergeFault;
-use crate::schema::{Identity, KindClass, Placement};
+use crate::schema::{Identity, Placement};
 
 /// How scalars are added to a list with no key.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,26 +34,12 @@ pub(super) fn replace<'a>(cx: &mut Context<'a>, base: &mut Editable<'_>, list: &
         false => create_items(cx, base.at, list),
     };
     let new = Node::list_of(items).written_like(list.node);
-    if basis == ListBasis::Replaced && !cx.settings.options.allow_overwrite && !base.view().is_empty() {
-        refuse_loss(cx, base, new.view(), list);
+    if basis == ListBasis::Replaced {
+        // The list is replaced all the same, so that later patches find what they were written for.
+        refusal::refuse_list(cx, base, new.view(), list);
     }
     cx.log_list(base, basis, list.node);
     cx.editor.replace(base, new, list.node);
-}
-
-fn refuse_loss(cx: &mut Context<'_>, base: &Editable<'_>, new: NodeRef<'_>, list: &PatchList<'_, '_>) {
-    let (field, old) = (base.at.field_name(), base.view());
-    let is_guarded = list.cursor.class != KindClass::BuiltIn || field == "volumeClaimTemplates";
-    let has_identity = list.schema.key.is_none() && Identity::of_list(field, old).is_some();
-    let lost = (is_guarded && has_identity).then(|| loss::lost(old, new, field)).filter(|lost| lost.count > 0);
-    let fault = match lost {
-        Some(lost) => MergeFault::ListWouldLose { lost },
-        None if !(is_guarded && has_identity) && loss::shrinks(old, new) => MergeFault::ListShrinks,
-        None => return,
-    };
-    let with = |directive| directive::list_with(list.items.iter().copied(), directive).written_like(list.node);
-    let problem = cx.problem(base.at, fault, list.node);
-    cx.raise(problem.suggest(list.node, with(Directive::Merge)).suggest(list.node, with(Directive::Replace)));
 }
 
 /// The patch's items as new ones, without those that delete.
@@ -94,6 +81,15 @@ pub(super) fn add<'a>(cx: &mut Context<'a>, base: &mut Editable<'_>, list: &Patc
 pub(super) fn delete_values(cx: &mut Context<'_>, list: &mut Editable<'_>, values: NodeRef<'_>) {
     for value in values.items() {
         let Found::Items(found) = Finder::new(ItemKey::None, list.view().len()).find(list.view(), value) else {
+            let others =
+                list.view().items().take(MAX_COMPARED_NAMES).filter(|&item| indexes_of(values, item).next().is_none());
+            if let Some(meant) = removals::meant_for_removal(cx, value.text(), others.filter_map(NodeRef::as_str)) {
+                cx.report(
+                    list.at,
+                    MergeFault::RemovesTypo { name: value.text().to_owned(), meant: meant.to_owned() },
+                    value,
+                );
+            }
             continue;
         };
         for index in found.into_iter().rev() {

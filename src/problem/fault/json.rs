@@ -8,15 +8,21 @@ use crate::path::Format;
 
 #[derive(Clone, Debug)]
 pub enum JsonFault {
-    AddWouldLose { lost: TruncatedList },
-    OverwriteLoses { lost: TruncatedList },
+    AddWouldLose { lost: TruncatedList, remedy: Remedy },
+    ListAmongItems,
+    NotAList { step: String },
+    ForeignSelector { step: String, ours: String },
+    ReplacesTypo { key: String, meant: String },
+    NotText { found: Kind },
+    FindsNothing,
+    NeedsSeparator,
     AddMakesDuplicate { item: String },
     MissingParent { step: String, nearest: Option<String> },
     MissingPath { step: String, nearest: Option<String> },
     UnescapedSlash { corrected: String },
     BadIndex { step: String, length: usize },
     SelectorFitsNothing { step: String, present: TruncatedList },
-    SelectorFitsSeveral { step: String, count: usize },
+    SelectorFitsSeveral { step: String, count: usize, narrower: TruncatedList },
     ValueMissesSelector { step: String },
     NotAContainer { found: Kind, step: String },
     NotADocument(DocumentError),
@@ -26,11 +32,30 @@ pub enum JsonFault {
     NegativeIndex,
 }
 
+/// What to write in place of an operation that would lose something.
+#[derive(Clone, Copy, Debug)]
+pub enum Remedy {
+    Merge,
+    /// The old value is a string.
+    MergeOrAppend,
+    /// The old value is a list, and the new one was meant as an item of it.
+    AddAtEnd,
+    OtherType,
+    /// The operation is a `copy` or a `move`.
+    RemoveFirst,
+}
+
 impl JsonFault {
     pub(super) fn class(&self) -> Class {
         match self {
             Self::AddWouldLose { .. } => ("add-would-lose", Error),
-            Self::OverwriteLoses { .. } => ("overwrite-loses", Warning),
+            Self::ListAmongItems => ("list-among-items", Error),
+            Self::NotAList { .. } => ("not-a-list", Error),
+            Self::ForeignSelector { .. } => ("foreign-selector", Error),
+            Self::ReplacesTypo { .. } => ("replaces-typo", Error),
+            Self::NotText { .. } => ("not-text", Error),
+            Self::FindsNothing => ("finds-nothing", Error),
+            Self::NeedsSeparator => ("needs-separator", Error),
             Self::AddMakesDuplicate { .. } => ("add-makes-duplicate", Warning),
             Self::MissingParent { .. } => ("missing-parent", Error),
             Self::MissingPath { .. } => ("missing-path", Error),

@@ -1,14 +1,18 @@
 //! Faults in a strategic merge.
 
 use krm_fn::Severity::{Error, Warning};
-use krm_fn::yaml::Kind;
+use krm_fn::yaml::{Kind, Node};
 
 use super::{Class, TruncatedList};
 
 #[derive(Clone, Debug)]
 pub enum MergeFault {
-    ListWouldLose { lost: TruncatedList },
-    ListShrinks,
+    ListWouldLose { lost: TruncatedList, keep: Keep },
+    TextWouldLose { lost: TruncatedList, is_document: bool },
+    BlankKey,
+    NullMayBeBlank,
+    RemovesTypo { name: String, meant: String },
+    EmptyMapChangesNothing,
     KindMismatch { base: Kind, patch: Kind },
     ItemLacksKey { key: String },
     BaseItemLacksKey { key: String },
@@ -26,11 +30,27 @@ pub enum MergeFault {
     BookkeepingKept,
 }
 
+/// How a patch can keep what its list would drop.
+#[derive(Clone, Debug)]
+pub enum Keep {
+    Merging,
+    /// The list is a command line, and the patch has some of its words already.
+    Restating,
+    /// The patch seems to give the only item a new identity.
+    Renaming {
+        path: String,
+        value: Node,
+    },
+}
+
 impl MergeFault {
     pub(super) fn class(&self) -> Class {
         match self {
             Self::ListWouldLose { .. } => ("list-would-lose", Error),
-            Self::ListShrinks => ("list-shrinks", Warning),
+            Self::TextWouldLose { .. } => ("text-would-lose", Error),
+            Self::BlankKey | Self::NullMayBeBlank => ("blank-key", Error),
+            Self::RemovesTypo { .. } => ("removes-typo", Error),
+            Self::EmptyMapChangesNothing => ("empty-map-changes-nothing", Warning),
             Self::KindMismatch { .. } => ("type-mismatch", Error),
             Self::ItemLacksKey { .. } => ("item-lacks-key", Error),
             Self::BaseItemLacksKey { .. } => ("base-item-lacks-key", Warning),
@@ -40,9 +60,9 @@ impl MergeFault {
             Self::DuplicateInPatch { .. } => ("duplicate-in-patch", Warning),
             Self::ContainerWithoutImage { .. } => ("container-without-image", Error),
             Self::NothingToDelete { .. } => ("nothing-to-delete", Warning),
-            Self::EmptyListChangesNothing => ("empty-list-changes-nothing", Warning),
+            Self::EmptyListChangesNothing => ("empty-list-changes-nothing", Error),
             Self::ItemsReordered => ("items-reordered", Warning),
-            Self::VariableUsedTooEarly { .. } => ("variable-used-too-early", Warning),
+            Self::VariableUsedTooEarly { .. } => ("variable-used-too-early", Error),
             Self::OrderOmitsItem { .. } => ("order-omits-item", Error),
             Self::NullRemovesNothing => ("null-removes-nothing", Warning),
             Self::BookkeepingKept => ("bookkeeping-kept", Warning),

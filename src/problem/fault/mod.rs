@@ -7,6 +7,7 @@ mod config;
 mod derive;
 mod document;
 mod export;
+mod expression;
 mod input;
 mod json;
 mod kustomize;
@@ -25,10 +26,11 @@ pub use self::config::ConfigFault;
 pub use self::derive::DeriveFault;
 pub use self::document::{DocumentError, Unwritable};
 pub use self::export::{ExportFault, Unsupported};
+pub use self::expression::ExpressionFault;
 pub use self::input::InputFault;
-pub use self::json::JsonFault;
+pub use self::json::{JsonFault, Remedy};
 pub use self::kustomize::KustomizeFault;
-pub use self::merge::MergeFault;
+pub use self::merge::{Keep, MergeFault};
 pub use self::migration::{BuildDifference, MigrationFault, Pin};
 pub use self::patch::{DirectiveFault, OperationFault, PatchFault};
 pub use self::run::RunFault;
@@ -72,6 +74,7 @@ topics! {
     Merge(MergeFault),
     Json(JsonFault),
     Value(ValueFault),
+    Expression(ExpressionFault),
     Validity(ValidityFault),
     Run(RunFault),
     Check(CheckFault),

@@ -17,6 +17,7 @@ pub enum PatchFault {
     BadPointer(PointerError),
     IgnoredMember { name: String },
     HeaderInTemplatePatch,
+    NameInContainerPatch,
     DeletesEverything,
 }
 
@@ -28,6 +29,7 @@ pub enum DirectiveFault {
     DeleteBesideItems,
     DeletesTemplate,
     WantsList { directive: String },
+    Typo { key: String, meant: String },
     NotRetained { key: String },
 }
 
@@ -36,10 +38,12 @@ pub enum OperationFault {
     NotAMap,
     UnknownOp { nearest: Option<&'static str> },
     Lacks { member: &'static str },
-    Misspelt { member: String, meant: &'static str },
+    UnknownMember { member: String, meant: Option<&'static str> },
+    BadFind,
+    NoSuchGroup { group: String },
     WrongKind { member: &'static str, wanted: Kind },
-    NotInStrictMode { what: &'static str },
-    NotOnThisOp { member: &'static str },
+    NotInStrictMode { op: &'static str },
+    NotOnThisOp { op: &'static str, member: &'static str },
     MovesIntoItself,
     RemovesRoot,
     WildcardNotAllowed,
@@ -56,7 +60,7 @@ impl PatchFault {
             Self::BadOperation(_) => ("bad-operation", Error),
             Self::BadPointer(_) => ("bad-pointer", Error),
             Self::IgnoredMember { .. } => ("ignored-member", Warning),
-            Self::HeaderInTemplatePatch => ("header-in-template-patch", Error),
+            Self::HeaderInTemplatePatch | Self::NameInContainerPatch => ("header-in-template-patch", Error),
             Self::DeletesEverything => ("deletes-everything", Error),
         }
     }

@@ -18,6 +18,7 @@ pub enum TargetFault {
     HeaderFitsApiVersions { id: ResourceId, api_versions: TruncatedList },
     HeaderFitsCopies { id: ResourceId, count: usize },
     DocumentReachesOthers { named: ResourceId, others: TruncatedList },
+    SourceIsNotOne { wanted: String, matches: TruncatedList },
     DuplicateIdentity { id: ResourceId },
     NoLongerAResource { lacks: &'static str },
 }
@@ -45,6 +46,7 @@ impl TargetFault {
             | Self::HeaderFitsApiVersions { .. }
             | Self::HeaderFitsCopies { .. } => ("header-fits-several", Error),
             Self::DocumentReachesOthers { .. } => ("document-reaches-others", Error),
+            Self::SourceIsNotOne { .. } => ("source-is-not-one", Error),
             Self::DuplicateIdentity { .. } => ("duplicate-identity", Error),
             Self::NoLongerAResource { .. } => ("no-longer-a-resource", Error),
         }

@@ -1,6 +1,6 @@
 //! Faults in the values and fields that a patch writes.
 
-use krm_fn::Severity::{Error, Warning};
+use krm_fn::Severity::Error;
 use krm_fn::yaml::{Kind, Node};
 
 use super::Class;
@@ -18,7 +18,7 @@ impl ValueFault {
         match self {
             Self::StringWanted { .. } => ("string-wanted", Error),
             Self::NormalizedNumber => ("respelt-number", Error),
-            Self::NumberMayBeNormalized => ("number-may-be-respelt", Warning),
+            Self::NumberMayBeNormalized => ("number-may-be-respelt", Error),
             Self::AmbiguousBool { .. } => ("ambiguous-boolean", Error),
         }
     }

@@ -1,35 +1,73 @@
 //! The words for faults in a JSON patch operation on a resource.
 
+use krm_fn::yaml::Kind;
+
 use super::Words;
-use crate::problem::{JsonFault, Problem};
+use crate::problem::{JsonFault, Remedy};
 use crate::report::Redactor;
 
-pub(super) fn of(fault: &JsonFault, problem: &Problem, redactor: Redactor) -> Words {
+pub(super) fn of(fault: &JsonFault, redactor: Redactor) -> Words {
     let hint = |nearest: &Option<String>| {
         nearest.as_deref().map(|nearest| format!(" (did you mean {}?)", redactor.name(nearest))).unwrap_or_default()
     };
     match fault {
-        JsonFault::AddWouldLose { lost } if problem.suggestions.len() == 1 => {
-            let lost = redactor.names(lost);
+        JsonFault::AddWouldLose { lost, remedy } => {
+            let (lost, fix) = (
+                redactor.names(lost),
+                match remedy {
+                    Remedy::Merge => {
+                        "write `op: merge` to keep what is there. To drop it on purpose, write `op: replace`"
+                    }
+                    Remedy::MergeOrAppend => {
+                        "write `op: merge` for a document or `op: append` for lines. To drop the old text on purpose, write `op: replace`"
+                    }
+                    Remedy::AddAtEnd => {
+                        "to add an item, end the path in `/-`. To drop the list on purpose, write `op: replace`"
+                    }
+                    Remedy::OtherType => {
+                        "check the type of the value. To drop the old one on purpose, write `op: replace`"
+                    }
+                    Remedy::RemoveFirst => {
+                        "to keep it, copy or move the parts one by one. To drop the old value on purpose, `remove` it first"
+                    }
+                },
+            );
+            say!("the operation would replace the value that is there and lose {lost}", "{fix}")
+        }
+        JsonFault::ListAmongItems => say!(
+            "the value is a list, and would become one item among others that are no lists",
+            "to add its items, write `op: append` or `op: prepend` with the path of the list"
+        ),
+        JsonFault::NotAList { step } => {
+            let step = redactor.name(step);
             say!(
-                "`add` would replace the value that is there with one of another type, and lose {lost}",
-                "check the type of the value or, to drop the old one, write `op: replace`"
+                "{step} names an item of a list, but this is a map",
+                "name a key of the map, or correct the path before it"
             )
         }
-        JsonFault::AddWouldLose { lost } => {
-            let lost = redactor.names(lost);
+        JsonFault::ForeignSelector { step, ours } => {
+            let (step, ours) = (redactor.name(step), redactor.name(ours));
             say!(
-                "`add` would replace the value that is there and lose {lost}",
-                "write `op: merge` to keep what is there, or `op: replace` to drop it"
+                "{step} matches nothing, and looks like another tool's selector",
+                "write {ours}, with `all: true` on the operation if several may fit"
             )
         }
-        JsonFault::OverwriteLoses { lost } => {
-            let lost = redactor.names(lost);
-            say!(
-                "the operation replaces the value that is there, and loses {lost}",
-                "if that is meant, remove the old value first"
-            )
+        JsonFault::ReplacesTypo { key, meant } => {
+            let (key, meant) = (redactor.name(key), redactor.name(meant));
+            say!("there is no {key} to replace, but there is {meant}", "write {meant} or, to add a new key, `op: add`")
         }
+        JsonFault::NotText { found } => say!(
+            "the operation edits a string, and this is {found}",
+            "end the path at a string; `append` and `prepend` also take a list, with no `separator`"
+        ),
+        JsonFault::FindsNothing => say!(
+            "`find` matches nothing in the text",
+            "correct the regular expression or, if there may be no match, add `optional: true` to the operation"
+        ),
+        JsonFault::NeedsSeparator => say!(
+            "the text is one line, and the operation does not say what separates its parts",
+            "add a `separator`, such as `\" \"` or `\",\"`"
+        ),
         JsonFault::AddMakesDuplicate { item } => {
             let item = redactor.name(item);
             say!(
@@ -69,11 +107,11 @@ pub(super) fn of(fault: &JsonFault, problem: &Problem, redactor: Redactor) -> Wo
                 "correct the selector or, if the item may be missing, add `optional: true` to the operation"
             )
         }
-        JsonFault::SelectorFitsSeveral { step, count } => {
-            let step = redactor.name(step);
+        JsonFault::SelectorFitsSeveral { step, count, narrower } => {
+            let (step, narrower) = (redactor.name(step), redactor.names(narrower));
             say!(
                 "{step} fits {count} items",
-                "select by a field that tells them apart, use an index, or write `*` for every item"
+                "name one of {narrower}; if all {count} are meant, add `all: true` to the operation"
             )
         }
         JsonFault::ValueMissesSelector { step } => {
@@ -81,6 +119,13 @@ pub(super) fn of(fault: &JsonFault, problem: &Problem, redactor: Redactor) -> Wo
             say!(
                 "no item fits {step}, and neither does the value, so it cannot be added",
                 "put what the selector looks for into the value, or add `optional: true`"
+            )
+        }
+        JsonFault::NotAContainer { found: Kind::String, step } => {
+            let step = redactor.name(step);
+            say!(
+                "the pointer goes on to {step}, but the value here is a string",
+                "end the pointer here, and edit the text with `op: append` and a `separator`, or with `op: substitute`"
             )
         }
         JsonFault::NotAContainer { found, step } => {

@@ -1,25 +1,70 @@
 //! The words for faults in a strategic merge.
 
-use krm_fn::yaml::Kind;
+use krm_fn::yaml::{Kind, Node};
 
 use super::Words;
 use crate::path::{Path, Pointer};
-use crate::problem::MergeFault;
 use crate::problem::quote::{list, quoted};
+use crate::problem::{Keep, MergeFault};
 use crate::report::Redactor;
-
-const MERGE_OR_REPLACE: &str =
-    "add the item `- $patch: merge` to keep what is there, or `- $patch: replace` to drop it";
 
 pub(super) fn of(fault: &MergeFault, redactor: Redactor) -> Words {
     match fault {
-        MergeFault::ListWouldLose { lost } => {
-            let lost = redactor.names(lost);
-            say!("this list has no merge key, so the patch would replace it and lose {lost}", "{MERGE_OR_REPLACE}")
+        MergeFault::ListWouldLose { lost, keep } => {
+            let (lost, keep) = (
+                redactor.names(lost),
+                match keep {
+                    Keep::Merging => "add the item `- $patch: merge` to keep what is there".to_owned(),
+                    Keep::Restating => {
+                        "list what should stay too, or only what is new and `- $patch: merge`".to_owned()
+                    }
+                    Keep::Renaming { path, value } if !redactor.hides_values => {
+                        let (path, value) = (Node::from(path.as_str()).view().to_json(), value.view().to_json());
+                        format!(
+                            "to change the item that is there, use a JSON patch: `{{op: replace, path: {path}, value: {value}}}`. To add a second one, add the item `- $patch: merge`"
+                        )
+                    }
+                    Keep::Renaming { .. } => {
+                        "change the item with a JSON patch, or add a second one with `- $patch: merge`".to_owned()
+                    }
+                },
+            );
+            say!(
+                "this list has no merge key, so the patch would replace it and lose {lost}",
+                "{keep}. To drop it on purpose, add the item `- $patch: replace`"
+            )
         }
-        MergeFault::ListShrinks => say!(
-            "this list has no merge key, so the patch replaces it, and leaves fewer items or fields",
-            "{MERGE_OR_REPLACE}"
+        MergeFault::TextWouldLose { lost, is_document } => {
+            let (lost, keep) = (
+                redactor.names(lost),
+                match is_document {
+                    true => "write it as YAML and not as text, so that it merges into the string",
+                    false => "edit the text with `op: append` or `op: substitute` in a JSON patch",
+                },
+            );
+            say!(
+                "the patch would replace this text and lose {lost}",
+                "{keep}. To drop it on purpose, use `op: replace` or set `options: {{allowOverwrite: true}}`"
+            )
+        }
+        MergeFault::BlankKey => say!(
+            "this key has nothing after it, which would remove what the resource has here",
+            "give it a value or leave the key out. To remove the value on purpose, write `null`"
+        ),
+        MergeFault::NullMayBeBlank => say!(
+            "this would remove a whole map or list, and kustomize turns a key that was left blank into `null` too",
+            "give it a value or leave the key out. To remove the value on purpose, write the patch as a string, after `patch: |`"
+        ),
+        MergeFault::RemovesTypo { name, meant } => {
+            let (name, meant) = (redactor.name(name), redactor.name(meant));
+            say!(
+                "there is no {name} to remove, but there is {meant}",
+                "if {meant} is to go, write that; else remove this from the patch"
+            )
+        }
+        MergeFault::EmptyMapChangesNothing => say!(
+            "`{{}}` changes nothing in a map that has keys, since maps merge",
+            "to empty the map write `{{$patch: replace}}`, and to remove it `null`"
         ),
         MergeFault::KindMismatch { base: Kind::List, patch } => say!(
             "the resource has a list here, and the patch has {patch}",
@@ -31,7 +76,7 @@ pub(super) fn of(fault: &MergeFault, redactor: Redactor) -> Words {
         ),
         MergeFault::KindMismatch { base: Kind::String, patch } => say!(
             "the resource has a string here, and the patch has {patch}",
-            "to edit a document in the string, use `op: merge`; to drop the string, add `$patch: replace`",
+            "check the indentation, since the string holds no document to merge into; to drop it, add `$patch: replace`",
         ),
         MergeFault::KindMismatch { base, patch } => say!(
             "the resource has {base} here, and the patch has {patch}",
@@ -48,7 +93,7 @@ pub(super) fn of(fault: &MergeFault, redactor: Redactor) -> Words {
             let merge_keys = offer_of_merge_keys(&redactor.path());
             say!(
                 "a directive inside this list asks to merge it, but no field is known that tells its items apart",
-                "{merge_keys}"
+                "edit the item with a JSON patch, or {merge_keys}"
             )
         }
         MergeFault::ItemFitsSeveral { item, key } => {
@@ -83,7 +128,7 @@ pub(super) fn of(fault: &MergeFault, redactor: Redactor) -> Words {
         }
         MergeFault::EmptyListChangesNothing => say!(
             "`[]` changes nothing in a list that merges by key",
-            "to empty the list write `[{{$patch: replace}}]`, and to remove it `null`"
+            "to empty the list, make `- $patch: replace` its only item; to remove it, write `null`"
         ),
         MergeFault::ItemsReordered => say!(
             "the patch lists existing items in another order than the resource, so they move",

@@ -98,9 +98,8 @@ fn describe(difference: &BuildDifference, subject: &str, problem: &Problem, reda
             "today kustomize gives this list another order, and a later step may count its items".to_owned()
         }
         BuildDifference::Refused(fault) => match &**fault {
-            Fault::Merge(MergeFault::ListWouldLose { lost }) | Fault::Json(JsonFault::AddWouldLose { lost }) => {
-                drops(lost)
-            }
+            Fault::Merge(MergeFault::ListWouldLose { lost, .. })
+            | Fault::Json(JsonFault::AddWouldLose { lost, .. }) => drops(lost),
             fault => {
                 let refusal = super::of(&Problem { fault: fault.clone(), ..problem.clone() }, redactor).summary;
                 format!("today kustomize lets this pass: {refusal}")

@@ -12,6 +12,7 @@ mod config;
 mod derive;
 mod document;
 mod export;
+mod expression;
 mod input;
 mod json;
 mod kustomize;
@@ -41,9 +42,10 @@ pub(super) fn of(problem: &Problem, redactor: Redactor) -> Words {
         Fault::Patch(fault) => patch::of(fault, redactor),
         Fault::Target(fault) => target::of(fault),
         Fault::Merge(fault) => merge::of(fault, redactor),
-        Fault::Json(fault) => json::of(fault, problem, redactor),
+        Fault::Json(fault) => json::of(fault, redactor),
         Fault::Value(fault) => value::of(fault, redactor),
         Fault::Validity(fault) => validity::of(fault, redactor),
+        Fault::Expression(fault) => expression::of(fault, redactor),
         Fault::Run(fault) => run::of(fault, problem, redactor),
         Fault::Check(fault) => check::of(fault, problem, redactor),
         Fault::Kustomize(fault) => kustomize::of(fault),

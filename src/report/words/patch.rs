@@ -31,7 +31,7 @@ pub(super) fn of(fault: &PatchFault, redactor: Redactor) -> Words {
             say!("the key {key} stands twice in one map, so one value would be dropped", "join the two into one")
         }
         PatchFault::BadDirective(fault) => of_directive(fault, redactor),
-        PatchFault::BadOperation(fault) => of_operation(fault),
+        PatchFault::BadOperation(fault) => of_operation(fault, redactor),
         PatchFault::BadPointer(PointerError::NoLeadingSlash { corrected }) => {
             let corrected = redactor.pointer(corrected);
             say!("a pointer must start with a slash", "write {corrected}")
@@ -48,8 +48,12 @@ pub(super) fn of(fault: &PatchFault, redactor: Redactor) -> Words {
             say!("the operation's {name} is ignored", "if it belongs to the value, indent it further; else remove it")
         }
         PatchFault::HeaderInTemplatePatch => say!(
-            "a patch with `at: podTemplate` must not have an `apiVersion` or a `kind`",
-            "select with `target`, and start the patch at the template's `metadata` or `spec`"
+            "a patch with `at` must not have an `apiVersion` or a `kind`",
+            "select with `target`, and start the patch at the fields of the pod template or the container"
+        ),
+        PatchFault::NameInContainerPatch => say!(
+            "with `at: containers`, this would give every container the same name",
+            "to patch one container, replace `name` with `when: container.name == 'NAME'` beside `at`"
         ),
         PatchFault::DeletesEverything => say!(
             "this `$patch: delete` has nothing to select by, and would delete every resource",
@@ -79,10 +83,20 @@ fn of_directive(fault: &DirectiveFault, redactor: Redactor) -> Words {
             "to delete one item, put `$patch: delete` beside its key, with no dash; to keep only these items, write `- $patch: replace`",
         ),
         DirectiveFault::DeletesTemplate => {
-            say!("`$patch: delete` cannot remove the pod template", "to delete the resource, remove `at: podTemplate`")
+            say!(
+                "`$patch: delete` cannot remove what the patch starts at",
+                "remove `at`, and name what to delete from the root"
+            )
         }
         DirectiveFault::WantsList { directive } => {
             say!("`{directive}` takes a list", "start each of its items with a dash")
+        }
+        DirectiveFault::Typo { key, meant } => {
+            let (key, meant) = (redactor.underlined(key), redactor.name(meant));
+            say!(
+                "{key} is no directive, and would be written as data",
+                "write {meant} or, if it is data, use `type: merge`"
+            )
         }
         DirectiveFault::NotRetained { key } => {
             let key = redactor.underlined(key);
@@ -91,29 +105,56 @@ fn of_directive(fault: &DirectiveFault, redactor: Redactor) -> Words {
     }
 }
 
-fn of_operation(fault: &OperationFault) -> Words {
+fn of_operation(fault: &OperationFault, redactor: Redactor) -> Words {
     match fault {
         OperationFault::NotAMap => {
             say!("an operation must be a map", "write `- op: add`, with `path:` and `value:` below it")
         }
         OperationFault::UnknownOp { nearest: Some(meant) } => say!("there is no such `op`", "write `op: {meant}`"),
         OperationFault::UnknownOp { nearest: None } => {
-            say!("there is no such `op`", "write `add`, `remove`, `replace`, `move`, `copy`, `test` or `merge`")
+            say!(
+                "there is no such `op`",
+                "write `add`, `remove`, `replace`, `move`, `copy`, `test`, `merge`, `substitute`, `append` or `prepend`"
+            )
         }
         OperationFault::Lacks { member: "value" } => {
             say!("the operation has no `value`", "add one; for null, write `value: null`")
         }
         OperationFault::Lacks { member } => say!("the operation has no `{member}`", "add it, or check its indentation"),
-        OperationFault::Misspelt { member, meant } => {
+        OperationFault::UnknownMember { member, meant: Some(meant) } => {
             say!("`{member}` is not a field of an operation", "write `{meant}`")
+        }
+        OperationFault::UnknownMember { member, meant: None } => {
+            let member = redactor.underlined(member);
+            say!(
+                "{member} is not a field of an operation",
+                "if it belongs to the value, indent it further; else remove it"
+            )
+        }
+        OperationFault::BadFind => say!(
+            "`find` is not a regular expression, or is a very large one",
+            "write it in Go's syntax, in single quotes, with a `\\` before each `(`, `[`, `{{`, `*`, `+` or `?` that is text"
+        ),
+        OperationFault::NoSuchGroup { group } => {
+            let group = redactor.name(group);
+            say!(
+                "`value` refers to the group {group}, which `find` does not have",
+                "add the group to `find` or, for a dollar sign, write `$$`"
+            )
         }
         OperationFault::WrongKind { member, wanted } => {
             say!("the operation's `{member}` must be {wanted}", "correct its value")
         }
-        OperationFault::NotInStrictMode { what } => {
-            say!("`{what}` is not RFC 6902, and this patch is `strict`", "remove the option `strict`")
+        OperationFault::NotInStrictMode { op } => {
+            say!("`op: {op}` is not RFC 6902, and this patch is `strict`", "remove the option `strict`")
         }
-        OperationFault::NotOnThisOp { member } => say!("`{member}` means nothing on this `op`", "remove it"),
+        OperationFault::NotOnThisOp { op: "remove", member: "value" } => say!(
+            "`remove` takes no `value`, and would remove all that is at the path",
+            "to remove one item of a list, end the path in a selector such as `[=--verbose]`; else delete `value`"
+        ),
+        OperationFault::NotOnThisOp { op, member } => {
+            say!("`{member}` means nothing to `op: {op}`", "remove it, or correct the `op`")
+        }
         OperationFault::MovesIntoItself => {
             say!("`move` cannot put a value inside itself", "use `copy`, or move it to a key beside it first")
         }

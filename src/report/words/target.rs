@@ -68,6 +68,13 @@ pub(super) fn of(fault: &TargetFault) -> Words {
                 "remove the `target`, so that each document selects by its own header, or remove the name"
             )
         }
+        TargetFault::SourceIsNotOne { wanted, matches } if matches.count == 0 => {
+            say!("the source {wanted} matches no resource", "correct it, or add that resource to the input")
+        }
+        TargetFault::SourceIsNotOne { wanted, matches } => {
+            let matches = list(matches, str::to_owned);
+            say!("the source {wanted} matches several resources: {matches}", "add its `kind`, `name` or `namespace`")
+        }
         TargetFault::DuplicateIdentity { id } => {
             say!("two resources would end up as {id}", "rename one of them, or delete it with `$patch: delete`")
         }

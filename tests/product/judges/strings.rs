@@ -44,6 +44,8 @@ fn string(rng: &mut Rng) -> String {
 fn write(rng: &mut Rng) -> Result<Patched, String> {
     let (key, value) = (string(rng), string(rng));
     let resource = [HEADER, pick(rng, DOCUMENTS), pick(rng, PLACES)].concat();
+    // In a pointer, these steps are for lists.
+    let key = if key == "-" || (key.starts_with('[') && key.contains('=')) { format!("a{key}") } else { key };
     let step = key.replace('~', "~0").replace('/', "~1");
     let writes = |parent| {
         ["old", "list/0", &step].map(|rest| json!({"op": "add", "path": format!("{parent}/{rest}"), "value": value}))

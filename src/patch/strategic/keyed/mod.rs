@@ -12,10 +12,11 @@ use super::list::PatchList;
 use super::{Existing, Request, map};
 use crate::align::{Finder, Found, ItemKey, is_same_key};
 use crate::edit::{Editable, ListEdit};
+use crate::patch::removals::{self, MAX_COMPARED_NAMES};
 use crate::patch::{Context, containers};
 use crate::path::Location;
 use crate::problem::MergeFault;
-use crate::schema::DeclaredKey;
+use crate::schema::{DeclaredKey, part_of};
 
 /// New items gather at the end and deleted ones stay, until [`KeyedMerge::arrange`] puts the list in order.
 pub(super) struct KeyedMerge<'m, 'a, 'e, 'n> {
@@ -41,7 +42,8 @@ impl<'m, 'a, 'e, 'n> KeyedMerge<'m, 'a, 'e, 'n> {
         }
         let has_nameless_item = matches!(key, ItemKey::Identity(identity)
             if items.any_item(identity, |identity, item| !identity.is_held_by(item)));
-        let finder = Finder::new(key, items.len());
+        let mut finder = Finder::new(key, items.len());
+        finder.claim_for(items, &list.items);
         let (base, (named, in_patch_order)) = (ListEdit::new(base, key), Default::default());
         let mut merge = Self { cx, base, at, list, finder, has_nameless_item, named, in_patch_order };
         list.items.iter().for_each(|&item| merge.apply(item));
@@ -62,14 +64,27 @@ impl<'m, 'a, 'e, 'n> KeyedMerge<'m, 'a, 'e, 'n> {
             Found::Nothing if self.edits_nameless_item(patch) => {
                 self.report(MergeFault::NoKeyToMergeBy, self.list.node)
             }
-            Found::Nothing if deletes => {
-                self.report(MergeFault::NothingToDelete { item: key.describe(patch, 0) }, patch)
-            }
+            Found::Nothing if deletes => self.report_nothing_to_delete(patch),
             Found::Nothing => self.add(patch),
             Found::Items(_) if deletes && self.list.mode.existing == Existing::Keep => {}
             Found::Items(found) if deletes => found.into_iter().for_each(|index| self.delete(index, patch)),
             Found::Items(found) => self.edit(&found, patch),
         }
+    }
+
+    fn report_nothing_to_delete(&mut self, patch: NodeRef<'_>) {
+        let (key, base) = (self.list.key, self.base.view());
+        let field = key.parts().find(|field| part_of(patch, field).is_some()).unwrap_or_default();
+        let name_of = |item| part_of(item, field).and_then(NodeRef::as_str);
+        let is_in_patch =
+            |name: &&str| self.list.items.iter().take(MAX_COMPARED_NAMES).any(|&item| name_of(item) == Some(name));
+        let others = base.items().take(MAX_COMPARED_NAMES).filter_map(name_of).filter(|name| !is_in_patch(name));
+        let typo = name_of(patch).and_then(|name| Some((name, removals::meant_for_removal(self.cx, name, others)?)));
+        let fault = match typo {
+            Some((name, meant)) => MergeFault::RemovesTypo { name: name.to_owned(), meant: meant.to_owned() },
+            None => MergeFault::NothingToDelete { item: key.describe(patch, 0) },
+        };
+        self.report(fault, patch);
     }
 
     /// Whether an item with no identity has a directive that is meant for an existing one, and so cannot find it.
