@@ -7,6 +7,7 @@ mod entry;
 mod files;
 mod kinds;
 mod named_files;
+mod operation_schema;
 mod package;
 mod params;
 mod plan;

@@ -105,7 +105,7 @@ pub(super) struct Entry {
 enum PatchText {
     Text(String),
     Map(serde_json::Map<String, serde_json::Value>),
-    Operations(Vec<serde_json::Map<String, serde_json::Value>>),
+    Operations(Vec<super::operation_schema::Operation>),
 }
 
 /// Selects resources. All that is given must match.

@@ -58,7 +58,13 @@ pub(crate) fn read(string: NodeRef<'_>, format: Format) -> Result<Node, Document
 /// The data that the string under `key` holds, if it holds any. Base64 is decoded first.
 pub(crate) fn read_any(key: &str, string: NodeRef<'_>) -> Option<Node> {
     let data = |string: NodeRef<'_>| read(string, format_of(key, string)).ok();
-    data(string).or_else(|| data(read(string, Format::Base64).ok()?.view()))
+    // Base64 comes first, since `YT0xCg==` is also a line of INI. Other text is next to never the base64 of a setting.
+    let is_setting = |text: &Node| text.view().text().contains(['=', ':', '[', '{', '\n']);
+    match string.decoded() {
+        Some(decoded) if decoded.format == Format::Base64.name() => data(decoded.root.view()),
+        _ if is_open(string) => data(string),
+        _ => data(read(string, Format::Base64).ok().filter(is_setting).as_ref().map_or(string, Node::view)),
+    }
 }
 
 /// How many strings may stand inside each other. Each doubles the escapes of those inside it.

@@ -183,7 +183,7 @@ impl EvaluationError {
             }
             Self::NoSuchKey { parent: Some(parent), key: Some(key), .. } if super::syntax::is_identifier(key) => {
                 format!(
-                    "where it may be missing, write `{parent}.?{key}.orValue(DEFAULT)`, or test `has({parent}.{key})`"
+                    "where it may be missing, test `has({parent}.{key})` first, or write `{parent}.?{key}` and end the path with `.orValue(DEFAULT)`"
                 )
             }
             Self::NoSuchKey { .. } => {

@@ -106,7 +106,7 @@ fn an_error_says_what_is_wrong_and_quotes_no_value() {
         ("self.startsWith()", "wrong number of arguments"),
         ("self.matches('(')", "regular expression is not valid"),
         ("object.spec.replica", "`object.spec` has no key `replica`; write `replicas`"),
-        ("object.status.phase", "`object.?status.orValue(DEFAULT)`"),
+        ("object.status.phase", "write `object.?status` and"),
         ("object.kind.name", "`object.kind` is of type string, which has no fields"),
         ("object.spec.args[2]", "outside `object.spec.args`, whose size is 2"),
         ("object.spec[object.data.password]", "lacks the key"),

@@ -17,7 +17,7 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 pub(crate) use self::context::{Context, ListBasis, ListMerge, Log, MergeKey, Numbers, Settings, Source};
 use self::expressions::Expressions;
 pub(crate) use self::expressions::WrittenExpression;
-pub(crate) use self::json::{Operation, Purpose, Read, stable_spelling};
+pub(crate) use self::json::{COMMON_MEMBERS, OPS, Operation, Purpose, Read, stable_spelling};
 pub(crate) use self::options::{OPTIONS, Options, PatchType};
 use crate::edit::{Budget, Editable, HeaderAccess};
 use crate::problem::{PatchFault, Problem};

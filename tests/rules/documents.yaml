@@ -108,6 +108,10 @@
     ops: |
       - {op: merge, path: /data/a.env, value: "B=hunter2\n"}
     result: {a.env: QT0xCkI9aHVudGVyMgo=}
+  - name: An expression sees the old value in a Secret's document
+    base: {a.env: QT0xCg==}
+    patch: {a.env: {A: {$expr: int(self) + 1}}}
+    result: {a.env: QT0yCg==}
   - name: Wrapped base64 stays wrapped
     base: {a.yaml: "YTog\nMQo=\n"}
     ops: |

@@ -4,8 +4,13 @@
     params: {tag: "1.9", count: 1, share: 0.5, wet: false, pots: [jug], door: {side: left, open: true}}
     patches:
     - patch: |
-        spec: {}
+        spec: {$expr: params}
   cases:
+  - name: An expression reads the defaults
+    result: {tag: "1.9", count: 1, share: 0.5, wet: false, pots: [jug], door: {side: left, open: true}}
+  - name: Each override has the type of its default
+    args: [--set, tag=1.10, --set, count=3, --set, share=2, --set, wet=true, --set, "pots=[cup, mug]", --set, "door.side=a=b"]
+    result: {tag: "1.10", count: 3, share: 2, wet: true, pots: [cup, mug], door: {side: a=b, open: true}}
   - name: An unknown name is an error
     args: [--set, cuont=3]
     error: [no parameter `cuont`, "write `count`"]

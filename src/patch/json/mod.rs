@@ -13,9 +13,9 @@ mod walk;
 use krm_fn::Host;
 use krm_fn::yaml::Node;
 
-pub(crate) use self::operation::Operation;
 pub(super) use self::operation::compile;
 use self::operation::{Action, WrittenPointer};
+pub(crate) use self::operation::{COMMON_MEMBERS, OPS, Operation};
 pub(crate) use self::reads::{Purpose, Read};
 pub(crate) use self::stable::stable_spelling;
 use self::walk::{Outcome, Stop, Task, Walk};

@@ -12,7 +12,7 @@ use crate::problem::{OperationFault, PatchFault, Problem};
 use crate::schema::Placement;
 
 /// Each `op`, with the members that it takes besides [`COMMON_MEMBERS`]. The first six are those of RFC 6902.
-const OPS: [(&str, &[&str]); 10] = [
+pub(crate) const OPS: [(&str, &[&str]); 10] = [
     ("add", &["value", "ifAbsent", "after", "all"]),
     ("remove", &["all"]),
     ("replace", &["value", "ifAbsent", "all"]),
@@ -25,7 +25,7 @@ const OPS: [(&str, &[&str]); 10] = [
     ("prepend", &["value", "separator", "all"]),
 ];
 const RFC_OPS: usize = 6;
-const COMMON_MEMBERS: [&str; 4] = ["op", "path", "optional", "when"];
+pub(crate) const COMMON_MEMBERS: [&str; 4] = ["op", "path", "optional", "when"];
 const RFC_MEMBERS: [&str; 4] = ["op", "path", "from", "value"];
 const FLAGS: [&str; 3] = ["ifAbsent", "after", "all"];
 

@@ -23,6 +23,8 @@ fn a_wrong_config_is_not() {
     for (old, new, named) in [
         ("target:", "tagret:", "tagret"),
         ("{kind: Deployment}", "{apiVersion: apps/v1}", "apiVersion"),
+        ("  patches:", "  patches:\n  - patch: [{op: substitute, path: /a, value: b}]", "find"),
+        ("  patches:", "  patches:\n  - patch: [{op: remove, path: /a, separator: b}]", "separator"),
         ("    patch:", "    type: strategy\n    patch:", "strategy"),
     ] {
         sandbox.write("config.yaml", MISTAKE.replace(old, new));

@@ -27,6 +27,9 @@ impl Failure {
             ErrorKind::UnknownQuotedScalarEscape => {
                 malformed("a `\\` in double quotes starts no known escape; double it, or use single quotes")
             }
+            ErrorKind::InvalidTrailingSingleQuotedScalar => {
+                malformed("text follows a closing `'`; if it belongs to the value, put all of that in double quotes")
+            }
             ErrorKind::UnknownAnchor => malformed("a `*` starts an alias, and no anchor has that name"),
             ErrorKind::SimpleKeyExpected => malformed("a line in a map lacks its `:`"),
             ErrorKind::ExpectedBlockMappingKey => malformed("this line does not line up with the keys of its map"),
