@@ -99,6 +99,12 @@ impl Features {
         features
     }
 
+    /// The share of these that `other` has too.
+    pub fn percent_in(self, other: Self) -> usize {
+        let (own, other) = (self.into_set(), other.into_set());
+        100 * own.iter().filter(|feature| other.binary_search(feature).is_ok()).count() / own.len().max(1)
+    }
+
     pub fn add(&mut self, feature: impl Hash) {
         self.0.push(FixedState::default().hash_one(feature));
     }

@@ -154,15 +154,9 @@ fn summary(migration: &Migration) -> Vec<String> {
         format!("{patches} {} to {name}, {place}.", if *patches == 1 { "patch moves" } else { "patches move" })
     }));
     lines.push(format!(
-        "Checked: kustomize builds the same content before and after ({}).",
+        "Checked: kustomize builds the same before and after ({}).",
         listing(migration.checked.iter(), "builds")
     ));
-    if migration.findings.iter().any(|found| found.code() == "order-differs") {
-        lines.push(
-            "A list changes its order, so an overlay that names its items by index may change: check each with --via."
-                .to_owned(),
-        );
-    }
     if !migration.edited_patches.is_empty() {
         lines.push(format!("Pins edit {}.", migration.edited_patches.join(", ")));
         lines.push(

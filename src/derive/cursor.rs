@@ -2,7 +2,7 @@
 
 use krm_fn::yaml::{Node, NodeRef};
 
-use crate::align::{Alignment, ItemKey};
+use crate::align::{Alignment, Features, ItemKey};
 use crate::patch::{Body, Options, PatchType};
 use crate::problem::Secrecy;
 use crate::schema::{DeclaredKey, Identity, SchemaCursor, part_of};
@@ -87,6 +87,11 @@ impl<'a> Cursor<'a> {
         let (result, problems) = body.try_on(value, &self.keys, self.schema)?;
         problems.is_empty().then_some(result)
     }
+}
+
+/// Only then may a value be written out whole to save space, since that would undo later changes to what stays.
+pub(super) fn is_mostly_gone(old: NodeRef<'_>, new: NodeRef<'_>) -> bool {
+    Features::of(old).percent_in(Features::of(new)) < 50
 }
 
 /// The parts of an item's key, if it has any of them.

@@ -1,4 +1,4 @@
-//! The entries of `patches`, and the config that holds them.
+//! The entries of `patches`.
 
 use krm_fn::Resource;
 use krm_fn::yaml::Node;
@@ -6,19 +6,12 @@ use krm_fn::yaml::Node;
 use super::candidate::with_directive;
 use super::cursor::Cursor;
 use super::operation::patch_of;
-use super::targets::{Fields, TargetNamer, Targeting, kind_target};
+use super::targets::{Fields, TargetNamer, Targeting, entry, kind_target};
 use super::{json, secrets, strategic};
-use crate::config::API_VERSION;
 use crate::groups::grouped;
 use crate::path::IDENTITY_FIELDS;
 use crate::problem::Secrecy;
 use crate::schema::{SchemaCursor, Schemas, Table};
-
-struct Entry {
-    targets: Vec<Fields>,
-    exclude: Vec<Fields>,
-    patch: String,
-}
 
 /// One patch for one resource.
 struct Edit<'r> {
@@ -29,8 +22,9 @@ struct Edit<'r> {
 }
 
 pub(super) struct Entries<'r> {
-    entries: Vec<Entry>,
-    namer: TargetNamer<'r>,
+    pub entries: Vec<Node>,
+    /// It knows each resource by its old index, and by every name that it has had.
+    pub namer: TargetNamer<'r>,
     /// The new resources whose patches hold a Secret's values.
     pub with_secrets: Vec<Resource>,
 }
@@ -54,7 +48,7 @@ impl<'r> Entries<'r> {
             let mut holds_secret = false;
             let mut edit = |from: &Resource, to: &Resource| {
                 let patch = (from.root != to.root).then(|| patch_text(schemas.root(from, old), from, to))?;
-                holds_secret |= secrets::are_in_patch(&patch, from, to);
+                holds_secret |= secrets::holds_secret(&patch, from, to);
                 Some(Edit { resource, patch, becomes: Some(after) })
             };
             if before.id() == after.id() {
@@ -99,34 +93,12 @@ impl<'r> Entries<'r> {
     }
 
     fn push(&mut self, edits: &[&Edit<'r>], targets: Vec<Fields>, exclude: Vec<Fields>) {
-        self.entries.extend(edits.first().map(|edit| Entry { targets, exclude, patch: edit.patch.clone() }));
+        self.entries.extend(edits.first().map(|edit| entry(&targets, &exclude, &edit.patch)));
         for edit in edits {
             if let Some(after) = edit.becomes {
                 self.namer.rename(edit.resource, after);
             }
         }
-    }
-
-    /// The text of a config called `name`.
-    pub fn to_config(&self, name: &str) -> String {
-        let one_line = Node::parse("{in: brackets}").unwrap_or_else(|_| Node::map());
-        let target = |fields: &Fields| fields.iter().cloned().collect::<Node>().written_like(one_line.view());
-        let entry = |entry: &Entry| {
-            let mut node = Node::from_iter([match entry.targets.as_slice() {
-                [only] => ("target", target(only)),
-                several => ("targets", Node::list_of(several.iter().map(target))),
-            }]);
-            if !entry.exclude.is_empty() {
-                node.set("exclude", Node::list_of(entry.exclude.iter().map(target)));
-            }
-            // As a string, since kustomize would normalise the numbers of inline YAML.
-            node.set("patch", entry.patch.as_str());
-            node
-        };
-        let mut config = Node::from_iter([("apiVersion", API_VERSION), ("kind", "Patches")]);
-        config.set_path(&["metadata", "name"], name);
-        config.set_path(&["spec", "patches"], Node::list_of(self.entries.iter().map(entry)));
-        config.view().to_yaml()
     }
 }
 
@@ -139,6 +111,15 @@ fn patch_text(schema: SchemaCursor<'_>, old: &Resource, new: &Resource) -> Strin
     let operations = json::operations_on_fields(&cursor, merged.as_ref().unwrap_or(&old.root).view(), new.root.view());
     let documents = merge.into_iter().chain((!operations.is_empty()).then(|| patch_of(&operations)));
     documents.map(|document| document.view().to_yaml()).collect::<Vec<_>>().join("---\n")
+}
+
+/// The text of the JSON patch that turns `old`, one of `all`, into `new`, unless no operation would have any effect.
+pub(crate) fn json_patch(old: &Resource, new: &Resource, all: &[Resource]) -> Option<String> {
+    let no_schemas = Table::default();
+    let schemas = Schemas::new(&no_schemas);
+    let cursor = Cursor::root(schemas.root(old, all), Secrecy::of(new.root.view()));
+    let patch = patch_of(&json::operations_on_fields(&cursor, old.root.view(), new.root.view()));
+    cursor.apply(&patch, old.root.view()).is_none_or(|result| result != old.root).then(|| patch.view().to_yaml())
 }
 
 fn with_header_of(model: &Resource, resource: &Resource) -> Resource {

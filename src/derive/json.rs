@@ -1,14 +1,12 @@
 //! The JSON patch operations that turn one value into another.
 
 use foldhash::HashMap;
-use krm_fn::annotations::LOCAL_CONFIG;
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-use super::cursor::{Cursor, ListPair};
-use super::list_edit;
+use super::cursor::{Cursor, ListPair, is_mostly_gone};
 use super::operation::{Action, Operation, cost, patch_of};
-use super::selectors::flag_name;
 use super::style::Style;
+use super::{flags, list_edit};
 use crate::align::Features;
 use crate::document;
 
@@ -26,16 +24,19 @@ pub(super) fn operations(cursor: &Cursor<'_>, old: NodeRef<'_>, new: NodeRef<'_>
         _ if old == new => Vec::new(),
         (Kind::Map, Kind::Map) => {
             let by_field = operations_on_fields(cursor, old, new);
-            if by_field.len() > 1 && cursor.may_restate_map() && cost(cursor, &whole()) < cost(cursor, &by_field) {
+            let is_shorter = || by_field.len() > 1 && cost(cursor, &whole()) < cost(cursor, &by_field);
+            if cursor.may_restate_map() && is_shorter() && is_mostly_gone(old, new) {
                 return exact(cursor, old, new, whole()).unwrap_or(by_field);
             }
             by_field
         }
         (Kind::List, Kind::List) if cursor.list_depth() < MAX_NESTED_LISTS => {
             let mut ways = Vec::from_iter(in_list(cursor, old, new).into_iter().chain([whole()]));
-            ways.sort_by_cached_key(|way| cost(cursor, way));
+            if is_mostly_gone(old, new) {
+                ways.sort_by_cached_key(|way| cost(cursor, way));
+            }
             let found = ways.iter().find_map(|way| exact(cursor, old, new, way.clone()));
-            // If no way is right, the smallest shows best what stands in the way.
+            // If no way is right, the first shows best what stands in the way.
             found.unwrap_or_else(|| ways.swap_remove(0))
         }
         (Kind::String, Kind::String) => in_document(cursor, old, new).unwrap_or_else(whole),
@@ -66,12 +67,7 @@ fn styled(operations: Vec<Operation>, style: Style) -> Vec<Operation> {
 /// The same for two maps, which are not replaced whole.
 pub(super) fn operations_on_fields(cursor: &Cursor<'_>, old: NodeRef<'_>, new: NodeRef<'_>) -> Vec<Operation> {
     let remove = |key: &str| Operation::new(Action::Remove).under_key(key);
-    let mut all = Vec::new();
-    for (key, value) in old.fields().filter(|(key, _)| new.get(key).is_none()) {
-        // This annotation is removed only by an operation that names it.
-        all.extend(value.get(LOCAL_CONFIG).map(|_| remove(LOCAL_CONFIG).under_key(key)));
-        all.push(remove(key));
-    }
+    let mut all = Vec::from_iter(old.fields().filter(|(key, _)| new.get(key).is_none()).map(|(key, _)| remove(key)));
     let staying = if cursor.is_in_string { keys_in_order(old, new) } else { usize::MAX };
     for (index, (key, value)) in new.fields().enumerate() {
         let inner = match old.get(key) {
@@ -97,7 +93,8 @@ fn keys_in_order(old: NodeRef<'_>, new: NodeRef<'_>) -> usize {
 
 fn in_list(cursor: &Cursor<'_>, old: NodeRef<'_>, new: NodeRef<'_>) -> Option<Vec<Operation>> {
     let ListPair { mut alignment, key, items } = cursor.pair_lists(old, new);
-    alignment.pair_by(flag_name);
+    flags::pair_values(&mut alignment);
+    alignment.pair_by(flags::name_of);
     alignment.pair_similar(MIN_PERCENT_ALIKE, Features::of, |_, _| true);
     alignment.pair_in_gaps();
     let in_item = |(from, to): (usize, usize)| {

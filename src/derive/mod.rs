@@ -8,6 +8,8 @@ mod candidate;
 mod check;
 mod cursor;
 mod entries;
+mod flags;
+pub(crate) mod invalid;
 mod json;
 mod list_edit;
 mod list_merge;
@@ -21,9 +23,13 @@ mod targets;
 
 use krm_fn::Resource;
 
+use self::check::Check;
 use self::entries::Entries;
+pub(crate) use self::entries::json_patch;
+pub(crate) use self::secrets::{holds_secret, secret_warning};
+pub(crate) use self::targets::TargetNamer;
 use crate::edit::own_data;
-use crate::problem::{DeriveFault, Fault, Problem, Secrecy};
+use crate::problem::{DeriveFault, Problem};
 
 /// A config that is known to make the change.
 #[derive(Debug)]
@@ -43,24 +49,9 @@ pub fn config(name: &str, old: &[Resource], new: &[Resource]) -> Result<Derived,
     if unpaired.iter().any(Option::is_some) {
         return Err(unpaired.into_iter().flatten().map(|it| DeriveFault::NewResource { id: it.id() }.into()).collect());
     }
-    let (mut config, resources) = {
-        let entries = Entries::new(&before, &after, &partners);
-        (entries.to_config(name), entries.with_secrets)
-    };
-    let mut problems = check::problems(&config, old, &after, &partners);
-    let is_invalid = |problem: &Problem| problem.is_error() && matches!(problem.fault, Fault::Validity(_));
-    if problems.iter().any(is_invalid) {
-        // The new manifests are what was asked for, valid or not.
-        let warnings: Vec<_> = problems.into_iter().filter(is_invalid).map(Problem::only_warning).collect();
-        config = config.replacen("\nspec:\n", "\nspec:\n  options: {allowInvalid: true}\n", 1);
-        problems = check::problems(&config, old, &after, &partners);
-        problems.extend(warnings);
-    }
-    if problems.iter().any(Problem::is_error) {
-        return Err(problems);
-    }
-    if !resources.is_empty() {
-        problems.push(Problem { resources, secrecy: Secrecy::Secret, ..DeriveFault::SecretInConfig.into() });
-    }
-    Ok(Derived { config, warnings: problems })
+    let Entries { entries, namer, with_secrets } = Entries::new(&before, &after, &partners);
+    let wanted = partners.iter().map(|partner| partner.map(|partner| &after[partner])).collect();
+    let mut derived = Check { name, entries, namer, old, wanted }.finish()?;
+    derived.warnings.extend(secret_warning(with_secrets));
+    Ok(derived)
 }

@@ -15,6 +15,7 @@ pub(super) enum Action {
     Replace(Node),
     Merge(Node),
     Remove,
+    Test(Node),
     Move { from: Path },
 }
 
@@ -75,6 +76,7 @@ impl Operation {
             Action::Add(value) => ("add", None, Some(value.view())),
             Action::Replace(value) => ("replace", None, Some(value.view())),
             Action::Merge(value) => ("merge", None, Some(value.view())),
+            Action::Test(value) => ("test", None, Some(value.view())),
             Action::Remove => ("remove", None, None),
             Action::Move { from } => ("move", Some(from), None),
         }
@@ -98,7 +100,7 @@ pub(super) fn patch_of(operations: &[Operation]) -> Node {
     Node::list_of(operations.iter().map(Operation::to_node))
 }
 
-/// About how many bytes these take, whose paths start at `cursor`.
+/// About how many bytes these take, whose paths start at `cursor`. Tests are free: safety must not lose to size.
 pub(super) fn cost(cursor: &Cursor<'_>, operations: &[Operation]) -> usize {
     let start = cursor.pointer_length();
     let length = |step: Step<'_>| match step {
@@ -111,5 +113,5 @@ pub(super) fn cost(cursor: &Cursor<'_>, operations: &[Operation]) -> usize {
         let pointer = start + operation.path.steps().map(length).sum::<usize>();
         OVERHEAD + pointer + from.map_or(0, |_| pointer) + value.map_or(0, size)
     };
-    operations.iter().map(cost).sum()
+    operations.iter().filter(|operation| !matches!(operation.action, Action::Test(_))).map(cost).sum()
 }

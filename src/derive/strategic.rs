@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::candidate::{Candidate, Choice, choose};
-use super::cursor::{Cursor, ListPair, key_of};
+use super::cursor::{Cursor, ListPair, is_mostly_gone, key_of};
 use super::json::may_be_document;
 use super::list_merge::{self, ItemPatch};
 use super::style::{Style, size};
@@ -39,7 +39,8 @@ fn for_field(cursor: &Cursor<'_>, key: &str, old: Option<NodeRef<'_>>, new: Opti
             let child = cursor.field(key);
             let inner = patch(&child, old, new);
             let loses_keys = old.fields().any(|(key, _)| new.get(key).is_none());
-            let may_replace = loses_keys && child.may_restate_map() && size(new) < inner.cost;
+            let may_replace =
+                loses_keys && child.may_restate_map() && size(new) < inner.cost && is_mostly_gone(old, new);
             let is_empty = inner.fields.view().is_empty();
             // A key that starts with `$` may be a directive, which only a run shows.
             if !may_replace && !key.starts_with('$') {
@@ -80,6 +81,9 @@ fn for_list(cursor: &Cursor<'_>, field: &str, old: NodeRef<'_>, new: NodeRef<'_>
         let patches: Vec<_> = alignment.new.iter().zip(&alignment.old_of).map(for_item).collect();
         list_merge::by_key(field, &alignment, key, &patches)
     };
+    if !is_mostly_gone(old, new) {
+        return candidates;
+    }
     // Inside an item that merges, a list with an identity would merge too unless it has a directive.
     if matches!(key, ItemKey::None) {
         candidates.push(Candidate::Restating(Node::from_iter([(field, Style::Plain.of(new))])));

@@ -4,19 +4,20 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 use krm_fn::Resource;
+use krm_fn::yaml::Node;
 
 use crate::target::Pattern;
 
 /// The fields of a `target`.
-pub(super) type Fields = Vec<(&'static str, String)>;
+pub(crate) type Fields = Vec<(&'static str, String)>;
 
-pub(super) struct Targeting {
+pub(crate) struct Targeting {
     pub target: Fields,
     pub exclude: Vec<Fields>,
 }
 
 /// A target also matches earlier names and namespaces, in any combination, so resources are listed under all of them.
-pub(super) struct TargetNamer<'r> {
+pub(crate) struct TargetNamer<'r> {
     first: &'r [Resource],
     current: Vec<&'r Resource>,
     by_kind: HashMap<&'r str, HashSet<usize>>,
@@ -100,6 +101,28 @@ impl<'r> TargetNamer<'r> {
             exclude: namesakes.into_iter().filter_map(foreign).map(exclusion).collect(),
         }
     }
+}
+
+impl Targeting {
+    pub fn into_entry(self, patch: &str) -> Node {
+        entry(&[self.target], &self.exclude, patch)
+    }
+}
+
+/// An entry of `patches`.
+pub(super) fn entry(targets: &[Fields], exclude: &[Fields], patch: &str) -> Node {
+    let one_line = Node::parse("{in: brackets}").unwrap_or_else(|_| Node::map());
+    let target = |fields: &Fields| fields.iter().cloned().collect::<Node>().written_like(one_line.view());
+    let mut entry = Node::from_iter([match targets {
+        [only] => ("target", target(only)),
+        several => ("targets", Node::list_of(several.iter().map(target))),
+    }]);
+    if !exclude.is_empty() {
+        entry.set("exclude", Node::list_of(exclude.iter().map(target)));
+    }
+    // As a string, since kustomize would normalise the numbers of inline YAML.
+    entry.set("patch", patch);
+    entry
 }
 
 pub(super) fn kind_target(kind: &str) -> Fields {

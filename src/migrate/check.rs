@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
-use super::compare::{Comparison, Order};
+use super::compare::mismatches;
 use super::draft::{Config, Draft};
 use super::pin::{Call, Pinning};
 use super::workspace::Workspace;
@@ -26,7 +26,6 @@ pub(super) struct Check<'c> {
 }
 
 /// What there is to say of a draft that builds the same.
-#[derive(Default)]
 pub(super) struct Passed {
     pub findings: Vec<Problem>,
     pub build_warnings: Vec<String>,
@@ -42,40 +41,34 @@ impl<'c> Check<'c> {
         self.workspace.write(draft)?;
         let mut result = self.compare();
         let mut pins = Vec::new();
-        // Order is pinned only if the content is not enough, as when a replacement names an item by its index.
-        for order in [Order::Free, Order::Counts] {
-            if result.is_ok() || self.expected.is_empty() {
-                break;
-            }
-            let known = pins.len();
+        if result.is_err() && !self.expected.is_empty() {
             for config in &draft.configs.clone() {
                 let calls = self.calls(draft, config)?;
                 let (kustomization, scratch) = (self.kustomization, &mut self.workspace.drafted);
-                pins.extend(Pinning { kustomization, config, calls: &calls, order, draft, scratch }.run()?);
-            }
-            if pins.len() > known {
-                self.workspace.write(draft)?;
-                result = self.compare();
+                pins.extend(Pinning { kustomization, config, calls: &calls, draft, scratch }.run()?);
             }
         }
-        result.map(|passed| Passed { findings: [pins, passed.findings].concat(), ..passed })
+        if !pins.is_empty() {
+            self.workspace.write(draft)?;
+            result = self.compare();
+        }
+        Ok(Passed { findings: pins, build_warnings: result? })
     }
 
-    /// Builds the drafted copy as it stands, and compares that with today's build.
-    pub fn compare(&mut self) -> Result<Passed, Refusal> {
-        let mut comparison = Comparison::default();
-        let mut passed = Passed::default();
-        let builds = self.build_all()?;
-        for (build, expected) in builds.iter().zip(&self.expected) {
+    /// Builds the drafted copy as it stands, and compares that with today's build. Returns what it prints on stderr.
+    pub fn compare(&mut self) -> Result<Vec<String>, Refusal> {
+        let (mut differences, mut warnings, mut has_same_order) = (Vec::new(), Vec::new(), true);
+        for (build, expected) in self.build_all()?.iter().zip(&self.expected) {
             let resources = build.resources.as_ref().ok_or(MigrationFault::NewBuildFails { said: build.cause() })?;
-            comparison.add(&comparable(resources), expected);
-            passed.build_warnings.extend(build.warnings().map(str::to_owned));
+            differences.extend(mismatches(&comparable(resources), expected));
+            has_same_order &= resources.iter().map(Resource::id).eq(expected.iter().map(Resource::id));
+            warnings.extend(build.warnings().map(str::to_owned));
         }
-        if !comparison.mismatches.is_empty() {
-            let problems = findings::of_mismatches(comparison.mismatches.iter(), MigrationFault::BuildWouldDiffer);
+        if !differences.is_empty() {
+            let problems = findings::of_mismatches(differences.iter(), MigrationFault::BuildWouldDiffer);
             return Err(Refusal(problems.into_iter().map(|(problem, _)| problem).collect()));
         }
-        Ok(Passed { findings: findings::of_reordered(&comparison.reordered), ..passed })
+        if has_same_order { Ok(warnings) } else { Err(MigrationFault::ResourceOrderWouldDiffer.into()) }
     }
 
     /// The builds of the draft. The first time, today's run beside them.

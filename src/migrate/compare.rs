@@ -1,4 +1,4 @@
-//! How two builds differ. The order of a list of maps is told apart from its content.
+//! How two builds differ. The order of a list is told apart from its content.
 
 use foldhash::HashMap;
 use krm_fn::Resource;
@@ -8,15 +8,7 @@ use crate::align::{Alignment, Features, ItemKey};
 use crate::path::{Path, Selector, Step};
 use crate::schema::Identity;
 
-/// Whether another order of a list of maps is a mismatch.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Order {
-    #[default]
-    Free,
-    Counts,
-}
-
-/// A value that differs. Mismatches come in an order in which they can be undone one by one.
+/// A value that differs.
 #[derive(Clone, Debug)]
 pub(super) struct Mismatch {
     /// Our result, if it has the resource.
@@ -24,16 +16,8 @@ pub(super) struct Mismatch {
     pub path: Path,
     pub ours: Option<Node>,
     pub today: Option<Node>,
-    /// If only the order of a list differs: for each of our items, its index today.
-    pub indexes_today: Option<Vec<usize>>,
-}
-
-#[derive(Default)]
-pub(super) struct Comparison {
-    pub order: Order,
-    pub mismatches: Vec<Mismatch>,
-    /// The lists whose items stand in another order.
-    pub reordered: Vec<(Resource, Path)>,
+    /// Whether these are lists whose common items stand in different orders.
+    pub is_of_order: bool,
 }
 
 impl Mismatch {
@@ -43,7 +27,7 @@ impl Mismatch {
 }
 
 /// The key that the value at `path` is under, or nothing for an item.
-pub(super) fn field_name(path: &Path) -> &str {
+fn field_name(path: &Path) -> &str {
     if let Some(Step::Key(key)) = path.last() { key } else { "" }
 }
 
@@ -52,21 +36,22 @@ pub(super) fn key_of_list(path: &Path, list: NodeRef<'_>) -> ItemKey<'static> {
     Identity::of_list(field_name(path), list).map_or(ItemKey::None, ItemKey::Identity)
 }
 
-impl Comparison {
-    pub fn add(&mut self, ours: &[Resource], today: &[Resource]) {
-        let mut unpaired: HashMap<_, _> = today.iter().map(|resource| (resource.id(), resource)).collect();
-        for resource in ours {
-            let today = unpaired.remove(&resource.id()).map(|today| today.root.view());
-            Walk { found: self, resource, path: Path::default() }.compare(Some(resource.root.view()), today);
-        }
-        for resource in today.iter().filter(|resource| unpaired.contains_key(&resource.id())) {
-            Walk { found: self, resource, path: Path::default() }.compare(None, Some(resource.root.view()));
-        }
+/// The values that differ between the resources of the same identity, and the resources that only one side has.
+pub(super) fn mismatches(ours: &[Resource], today: &[Resource]) -> Vec<Mismatch> {
+    let mut found = Vec::new();
+    let mut unpaired: HashMap<_, _> = today.iter().map(|resource| (resource.id(), resource)).collect();
+    for resource in ours {
+        let today = unpaired.remove(&resource.id()).map(|today| today.root.view());
+        Walk { found: &mut found, resource, path: Path::default() }.compare(Some(resource.root.view()), today);
     }
+    for resource in today.iter().filter(|resource| unpaired.contains_key(&resource.id())) {
+        Walk { found: &mut found, resource, path: Path::default() }.compare(None, Some(resource.root.view()));
+    }
+    found
 }
 
 struct Walk<'w> {
-    found: &'w mut Comparison,
+    found: &'w mut Vec<Mismatch>,
     resource: &'w Resource,
     path: Path,
 }
@@ -81,20 +66,14 @@ impl Walk<'_> {
                     self.compare_at(Step::Key(key), ours.get(key), today.get(key));
                 }
             }
-            Some((ours, today)) if self.is_compared_by_item(ours) && self.is_compared_by_item(today) => {
-                self.compare_lists(ours, today);
-            }
-            _ => self.found.mismatches.push(self.mismatch(ours, today)),
+            Some((ours, today)) if ours.is_list() && today.is_list() => self.compare_lists(ours, today),
+            _ => self.found.push(self.mismatch(ours, today)),
         }
-    }
-
-    fn is_compared_by_item(&self, list: NodeRef<'_>) -> bool {
-        list.is_list() && (field_name(&self.path) == "finalizers" || list.items().all(NodeRef::is_map))
     }
 
     fn mismatch(&self, ours: Option<NodeRef<'_>>, today: Option<NodeRef<'_>>) -> Mismatch {
         let [ours, today] = [ours, today].map(|value| value.map(NodeRef::to_node));
-        Mismatch { resource: self.resource.clone(), path: self.path.clone(), ours, today, indexes_today: None }
+        Mismatch { resource: self.resource.clone(), path: self.path.clone(), ours, today, is_of_order: false }
     }
 
     fn compare_at(&mut self, step: Step<'_>, ours: Option<NodeRef<'_>>, today: Option<NodeRef<'_>>) {
@@ -121,14 +100,8 @@ impl Walk<'_> {
             let label = key_today.label(today, index);
             self.compare_at(Step::Item { index, label: label.as_deref() }, None, Some(items.new[index]));
         }
-        match self.found.order {
-            _ if !items.is_reordered() => {}
-            Order::Free => self.found.reordered.push((self.resource.clone(), self.path.clone())),
-            Order::Counts => {
-                let indexes_today = items.new_of.iter().copied().collect::<Option<_>>();
-                let indexes_today = indexes_today.filter(|_| ours.len() == today.len());
-                self.found.mismatches.push(Mismatch { indexes_today, ..self.mismatch(Some(ours), Some(today)) });
-            }
+        if items.is_reordered() {
+            self.found.push(Mismatch { is_of_order: true, ..self.mismatch(Some(ours), Some(today)) });
         }
     }
 }
@@ -149,26 +122,20 @@ mod tests {
 
     #[test]
     fn order_is_told_from_content() {
-        for (ours, today, mismatches, reordered) in [
-            ("{l: [{a: 1}, {a: 2}]}", "{l: [{a: 2}, {a: 1}]}", "", "/l"),
-            ("{l: [{a: 1}, {a: 1}]}", "{l: [{a: 1}]}", "/l/1", ""),
-            ("{args: [a, b]}", "{args: [b, a]}", "/args", ""),
-            ("{finalizers: [a, b]}", "{finalizers: [b, a]}", "", "/finalizers"),
-            ("{l: [{name: a}, {name: b, v: 1}]}", "{l: [{name: b, v: '1'}, {name: a}]}", "/l/[name=b]/v", "/l"),
-            ("{l: [{name: a}, {name: b}]}", "{l: [{name: c}]}", "/l/[name=b] /l/[name=a] /l/[name=c]", ""),
-            ("{triggers: [{type: a}]}", "{triggers: [{type: b}]}", "/triggers/[type=a] /triggers/[type=b]", ""),
-            ("{l: [{name: a, port: 1, v: 1}]}", "{l: [{port: 1}]}", "/l/0/name /l/0/v", ""),
-            ("{a: null}", "{a/b: 1}", "/a /a~1b", ""),
+        for (ours, today, expected) in [
+            ("{l: [{a: 1}, {a: 2}]}", "{l: [{a: 2}, {a: 1}]}", "order:/l"),
+            ("{l: [{a: 1}, {a: 1}]}", "{l: [{a: 1}]}", "/l/1"),
+            ("{args: [a, b]}", "{args: [b, a]}", "order:/args"),
+            ("{args: [a, b]}", "{args: [b]}", "/args/[=a]"),
+            ("{l: [{name: a}, {name: b, v: 1}]}", "{l: [{name: b, v: '1'}, {name: a}]}", "/l/[name=b]/v order:/l"),
+            ("{l: [{name: a}, {name: b}]}", "{l: [{name: c}]}", "/l/[name=b] /l/[name=a] /l/[name=c]"),
+            ("{triggers: [{type: a}]}", "{triggers: [{type: b}]}", "/triggers/[type=a] /triggers/[type=b]"),
+            ("{l: [{name: a, port: 1, v: 1}]}", "{l: [{port: 1}]}", "/l/0/name /l/0/v"),
+            ("{a: null}", "{a/b: 1}", "/a /a~1b"),
         ] {
-            let mut found = Comparison::default();
-            found.add(&[Node::parse(ours).unwrap().into()], &[Node::parse(today).unwrap().into()]);
-            let paths: Vec<_> = found.mismatches.iter().map(|found| found.path.to_string()).collect();
-            assert_eq!(paths.join(" "), mismatches, "{ours}");
-            assert_eq!(
-                found.reordered.iter().map(|(_, path)| path.to_string()).collect::<String>(),
-                reordered,
-                "{ours}"
-            );
+            let found = mismatches(&[Node::parse(ours).unwrap().into()], &[Node::parse(today).unwrap().into()]);
+            let describe = |it: &Mismatch| format!("{}{}", if it.is_of_order { "order:" } else { "" }, it.path);
+            assert_eq!(found.iter().map(describe).collect::<Vec<_>>().join(" "), expected, "{ours}");
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use krm_fn::Resource;
 use krm_fn::yaml::{Node, NodeRef};
 
@@ -9,8 +10,11 @@ use super::compare::Mismatch;
 use super::draft::Config;
 use crate::groups::grouped;
 use crate::kustomize::{Kustomization, part_of};
-use crate::path::{Path, Step};
+use crate::path::{Path, Pointer, Step};
 use crate::problem::{BuildDifference, Lines, MigrationFault, Origin, Problem, Secrecy};
+
+/// Differences in the same field of a list's items are mostly alike, so only this many are shown, or pinned one by one.
+pub(super) const MAX_ALIKE: usize = 20;
 
 /// One problem for each value that differs, and one for all that a map or list lacks. Resources share a problem.
 ///
@@ -29,7 +33,13 @@ pub(super) fn of_mismatches<'m>(
         let group: Vec<_> = group.into_iter().map(|(_, mismatch)| mismatch).collect();
         (on_resources(fault(difference(&group)), group.iter().map(|mismatch| &mismatch.resource), path), group[0])
     };
-    groups.into_iter().map(problem).collect()
+    let mut counts: HashMap<_, usize> = HashMap::default();
+    let is_among_first = |(_, group): &(_, Vec<(usize, &Mismatch)>)| {
+        let count = counts.entry(Pointer::to_every_item(&group[0].1.path)).or_default();
+        *count += 1;
+        *count <= MAX_ALIKE
+    };
+    groups.into_iter().filter(is_among_first).map(problem).collect()
 }
 
 fn difference(group: &[&Mismatch]) -> BuildDifference {
@@ -42,7 +52,7 @@ fn difference(group: &[&Mismatch]) -> BuildDifference {
     names.sort();
     names.dedup();
     match group.first().map(|first| (&first.ours, &first.today)) {
-        _ if group.iter().all(|mismatch| mismatch.indexes_today.is_some()) => BuildDifference::Order,
+        _ if group.iter().all(|mismatch| mismatch.is_of_order) => BuildDifference::Order,
         Some((Some(ours), Some(today))) if lacks_last_newline(today.view(), ours.view()) => {
             BuildDifference::LastNewline
         }
@@ -54,11 +64,6 @@ fn difference(group: &[&Mismatch]) -> BuildDifference {
 
 fn lacks_last_newline(today: NodeRef<'_>, ours: NodeRef<'_>) -> bool {
     ours.text().ends_with('\n') && today.as_str() == ours.as_str().map(str::trim_end)
-}
-
-pub(super) fn of_reordered(lists: &[(Resource, Path)]) -> Vec<Problem> {
-    let by_path = grouped(lists.iter().map(|(resource, path)| (path.clone(), resource))).into_iter();
-    by_path.map(|(path, resources)| on_resources(MigrationFault::OrderDiffers, resources.into_iter(), path)).collect()
 }
 
 fn on_resources<'r>(fault: MigrationFault, all: impl Iterator<Item = &'r Resource>, path: Path) -> Problem {

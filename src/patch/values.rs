@@ -18,6 +18,9 @@ pub(super) fn conform<'a>(
     schema: SchemaCursor<'a>,
     old: Option<NodeRef<'_>>,
 ) -> Node {
+    if cx.settings.options.strict && cx.settings.options.allow_invalid {
+        return value.to_node();
+    }
     check_kind(cx, at, value, schema);
     let mut result = value.to_node();
     match value.kind() {
@@ -117,7 +120,8 @@ fn requote(
 
 /// Refuses a map or list where a built-in type wants a string. Other wrong types are found in the result.
 pub(super) fn check_kind(cx: &mut Context<'_>, at: Location<'_>, value: NodeRef<'_>, schema: SchemaCursor<'_>) {
-    if !value.kind().is_scalar() && schema.is_built_in() && schema.expected() == Some(Expected::String) {
+    let wants_string = schema.is_built_in() && schema.expected() == Some(Expected::String);
+    if wants_string && !value.kind().is_scalar() && !cx.settings.options.allow_invalid {
         let fault = ValueFault::StringWanted { found: value.kind() };
         cx.raise(cx.problem(at, fault, value).suggest(value, as_text(value)));
     }

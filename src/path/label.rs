@@ -46,27 +46,25 @@ fn unique_label<'f>(
 ) -> Option<String> {
     fields.find_map(|field| {
         let text = first_text_at(item, field).filter(|text| text.len() <= MAX_LENGTH)?;
-        checked_label(list, item, own_index, field, text)
+        checked_label(list, item, own_index, ["[", field, "=", text, "]"].concat())
     })
 }
 
-/// The label `[field=text]` for the item at `index`, if it fits that item and no other.
-pub(crate) fn label_with(list: NodeRef<'_>, index: usize, field: &str, text: &str) -> Option<String> {
-    checked_label(list, list.item(index)?, Some(index), field, text)
+/// A label with `[field=text]` for each condition, if it fits the item at `index` and no other.
+pub(crate) fn label_with<'c>(
+    list: NodeRef<'_>,
+    index: usize,
+    conditions: impl Iterator<Item = (&'c str, &'c str)>,
+) -> Option<String> {
+    let label = conditions.flat_map(|(field, text)| ["[", field, "=", text, "]"]).collect();
+    checked_label(list, list.item(index)?, Some(index), label)
 }
 
-fn checked_label(
-    list: NodeRef<'_>,
-    item: NodeRef<'_>,
-    own_index: Option<usize>,
-    field: &str,
-    text: &str,
-) -> Option<String> {
-    let label = ["[", field, "=", text, "]"].concat();
+fn checked_label(list: NodeRef<'_>, item: NodeRef<'_>, own_index: Option<usize>, label: String) -> Option<String> {
     // Reading the label back proves that it selects what it should, whatever characters it holds.
     let selector = Selector::parse(&label).filter(|selector| selector.fits(item))?;
     let is_unique = selector.find_in(list).all(|index| Some(index) == own_index);
-    (is_unique && !text.contains(char::is_control)).then_some(label)
+    (is_unique && !label.contains(char::is_control)).then_some(label)
 }
 
 #[cfg(test)]

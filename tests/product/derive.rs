@@ -1,5 +1,6 @@
 //! `krm-patch derive`.
 
+mod later;
 mod random;
 
 use std::fmt::Write;
@@ -243,8 +244,8 @@ fn only_the_changed_values_of_a_secret_are_in_the_config_and_none_in_a_message()
     insta::assert_snapshot!(changed.stderr);
     assert_eq!(derive(&old, &secret("  user: kept\n")).succeeded().stderr, "");
     for value in ["24680", "{pin: 24680}"] {
-        let refused = derive(&old, &secret(&format!("  password: {value}\n"))).failed();
-        assert!(refused.stderr.contains("/stringData/password") && !refused.stderr.contains("24680"), "{refused:?}");
+        let said = derive(&old, &secret(&format!("  password: {value}\n"))).succeeded().stderr;
+        assert!(said.contains("/stringData/password") && !said.contains("24680"), "{said}");
     }
 }
 

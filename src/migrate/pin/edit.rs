@@ -23,6 +23,10 @@ pub(super) enum Change {
 }
 
 impl Edit {
+    pub fn option(entry: usize, name: &'static str) -> Self {
+        Self { entry, change: Change::SetOption(name), pin: Pin::Added(format!("{name}: true")) }
+    }
+
     /// The file that this changes, and its new text.
     pub fn outcome(&self, draft: &Draft, config: &Config) -> Option<(PathBuf, String)> {
         let in_entry = |keys: &[&str], value: Node| {

@@ -1,60 +1,58 @@
 //! The last resort: patches at the end of a config that turn krm-patch's result into today's.
 
+use foldhash::{HashMap, HashSet};
 use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
-use crate::migrate::compare::Mismatch;
-use crate::path::Step;
+use super::trial::{Call, Trial};
+use crate::derive::{self, TargetNamer, invalid};
+use crate::edit::own_data;
 
 const COMMENT: &str = "# Keeps what kustomize made of the patches above. Remove it to get what they say.\n";
 
-/// The entry for the mismatches of one resource.
-pub(super) fn entry(mismatches: &[Mismatch]) -> Option<Node> {
-    let first = mismatches.first()?;
-    let patch = match (first.path.is_root(), &first.today) {
-        (true, Some(_)) => return None,
-        (true, None) => Node::from_iter([("$patch", "delete")]),
-        (false, _) => Node::list_of(mismatches.iter().flat_map(operations)),
-    };
-    let text = format!("{COMMENT}{}", patch.view().to_yaml());
-    Some(Node::from_iter([("target", target(&first.resource)), ("patch", text.into())]))
+/// The extra patches come in two rounds.
+#[derive(Clone, Copy)]
+pub(super) enum Round {
+    Content,
+    /// The numbers and booleans that the first round could write only as strings.
+    Types,
 }
 
-fn operations(mismatch: &Mismatch) -> Vec<Node> {
-    let Some(mut places) = mismatch.indexes_today.clone() else { return vec![operation(mismatch)] };
-    let item = |index| mismatch.path.join(Step::Item { index, label: None }).to_string();
-    let mut moves = Vec::new();
-    for to in 0..places.len() {
-        if let Some(from) = places.iter().position(|&place| place == to).filter(|&from| from != to) {
-            places[to..=from].rotate_right(1);
-            let (from, to) = (item(from), item(to));
-            moves.push(Node::from_iter([("op", "move"), ("from", &from), ("path", &to)]));
+/// An entry for each resource that differs. Those whose secret values it holds are added to `with_secrets`.
+pub(super) fn entries(round: Round, trial: &Trial, calls: &[Call], with_secrets: &mut Vec<Resource>) -> Vec<Node> {
+    let results: Vec<Vec<Resource>> = trial.runs.iter().map(|run| run.resources().cloned().collect()).collect();
+    let ids: Vec<HashSet<_>> = results.iter().map(|result| result.iter().map(Resource::id).collect()).collect();
+    let mut entries = Vec::new();
+    for (result, call) in results.iter().zip(calls) {
+        let namer = TargetNamer::new(result);
+        let today: HashMap<_, _> = call.today.iter().map(|resource| (resource.id(), resource)).collect();
+        for (index, ours) in result.iter().map(own_data).enumerate() {
+            let today = today.get(&ours.id()).copied();
+            let Some(patch) = patch(round, &ours, today, result) else { continue };
+            with_secrets.extend(today.filter(|today| derive::holds_secret(&patch, &ours, today)).cloned());
+            let mut entry = namer.target_of(index).into_entry(&format!("{COMMENT}{patch}"));
+            if !ids.iter().all(|ids| ids.contains(&ours.id())) {
+                entry.set_path(&["options", "allowNoMatch"], true);
+            }
+            entries.push(if matches!(round, Round::Types) { invalid::with_exact_types(entry) } else { entry });
         }
     }
-    moves
+    let mut seen = HashSet::default();
+    entries.retain(|entry| seen.insert(entry.view().to_json()));
+    entries
 }
 
-fn operation(mismatch: &Mismatch) -> Node {
-    let (op, path) = match (&mismatch.ours, &mismatch.today, mismatch.path.last()) {
-        (None, _, Some(last)) => ("add", mismatch.path.prefix(mismatch.path.depth() - 1).join(last.unlabelled())),
-        (_, None, _) => ("remove", mismatch.path.clone()),
-        _ => ("replace", mismatch.path.clone()),
-    };
-    let mut operation = Node::from_iter([("op", op), ("path", &path.to_string())]);
-    if let Some(value) = &mismatch.today {
-        operation.set("value", value.clone());
+/// `ours` is one of `all`.
+fn patch(round: Round, ours: &Resource, today: Option<&Resource>, all: &[Resource]) -> Option<String> {
+    let Some(today) = today else { return matches!(round, Round::Content).then(|| "$patch: delete\n".to_owned()) };
+    if today.root == ours.root {
+        return None;
     }
-    operation
-}
-
-fn target(resource: &Resource) -> Node {
-    let fields = [
-        ("group", resource.api_version().group),
-        ("kind", resource.kind()),
-        ("name", resource.name()),
-        ("namespace", resource.effective_namespace()),
-    ];
-    let stated = fields.into_iter().filter(|(_, text)| !["", Resource::NO_NAMESPACE].contains(text));
-    // A dash is special only between brackets.
-    stated.map(|(field, text)| (field, regex_lite::escape(text).replace("\\-", "-"))).collect()
+    match round {
+        Round::Types => {
+            let quoted = invalid::quoted_paths(ours, today);
+            (!quoted.is_empty()).then(|| invalid::unquoting_patch(&quoted, ours, today))
+        }
+        Round::Content => derive::json_patch(ours, today, all),
+    }
 }

@@ -9,27 +9,30 @@ mod trial;
 
 use std::path::PathBuf;
 
+use foldhash::{HashMap, HashSet};
 use krm_fn::Resource;
-use krm_fn::yaml::Node;
 
 use self::edit::{Change, Edit};
+use self::extra::Round;
 pub(super) use self::trial::Call;
 use self::trial::Trial;
 use self::trial::plan_of;
-use super::compare::Order;
 use super::draft::{Config, Draft, with_entries_edited};
 use super::{Refusal, findings};
+use crate::derive::{self, invalid};
 use crate::kustomize::{Kustomization, Scratch};
+use crate::path::Pointer;
 use crate::problem::{BuildDifference, MigrationFault, Pin, Problem};
 
 /// Every kept edit lifts one refusal, but may bring another.
 const MAX_REFUSALS: usize = 10_000;
+/// How many edits are tried for one mismatch.
+const MAX_EDITS: usize = 32;
 
 pub(super) struct Pinning<'p> {
     pub kustomization: &'p Kustomization,
     pub config: &'p Config,
     pub calls: &'p [Call],
-    pub order: Order,
     pub draft: &'p mut Draft,
     pub scratch: &'p mut Scratch,
 }
@@ -77,23 +80,22 @@ impl<'p> Pinning<'p> {
             let Some((pin, new)) = kept else {
                 return Err(Refusal(vec![Problem::new(MigrationFault::CannotPin), self.relocated(refusal)]));
             };
-            let pinned =
-                Problem::new(MigrationFault::Pinned(BuildDifference::Refused(refusal.fault.clone().into()), pin));
-            pins.push(Problem {
-                fault: pinned.fault,
-                severity: pinned.severity,
-                suggestions: Vec::new(),
-                correction: None,
-                ..refusal
-            });
+            pins.push(pinned(refusal, pin));
             trial = new;
         }
         Ok(trial)
     }
 
     fn edit_patches(&mut self, mut trial: Trial, pins: &mut Vec<Problem>) -> Result<Trial, Refusal> {
-        let mut next = 0;
+        let (mut next, mut attempts) = (0, HashMap::<_, usize>::default());
         while let Some(mismatch) = trial.mismatches.get(next) {
+            // Each attempt runs the whole config, so one for every item of a long list would take quadratic time.
+            let count = attempts.entry(Pointer::to_every_item(&mismatch.path)).or_default();
+            *count += 1;
+            if *count > findings::MAX_ALIKE {
+                next += 1;
+                continue;
+            }
             let today = self.today(&mismatch.resource);
             let edits = trial.documents_for(&mismatch.resource).into_iter();
             let edits = edits.flat_map(|(entry, document)| remedies::for_mismatch(entry, document, mismatch, today));
@@ -102,7 +104,7 @@ impl<'p> Pinning<'p> {
                 let is_nearer = new.mismatches.len() < trial.mismatches.len() && !new.has(mismatch);
                 new.refusals.is_empty() && is_nearer && !loses_more
             };
-            let Some((pin, new)) = self.keep_best(edits.collect(), helps)? else {
+            let Some((pin, new)) = self.keep_best(edits.take(MAX_EDITS).collect(), helps)? else {
                 next += 1;
                 continue;
             };
@@ -117,35 +119,54 @@ impl<'p> Pinning<'p> {
     }
 
     fn add_patches(&mut self, trial: &Trial, pins: &mut Vec<Problem>) -> Result<(), Refusal> {
-        if trial.mismatches.is_empty() {
-            return Ok(());
-        }
-        let mut entries: Vec<Node> = Vec::new();
-        for mismatches in trial.mismatches.chunk_by(|a, b| a.resource.root.is(&b.resource.root)) {
-            let Some(mut entry) = extra::entry(mismatches) else { continue };
-            let id = mismatches[0].resource.id();
-            if !trial.runs.iter().all(|run| run.resources().any(|resource| resource.id() == id)) {
-                entry.set_path(&["options", "allowNoMatch"], true);
+        let mut with_secrets = Vec::new();
+        let mut last = self.trial(None)?;
+        for round in [Round::Content, Round::Types] {
+            let entries = extra::entries(round, &last, self.calls, &mut with_secrets);
+            if let Some(text) = self.draft.files.get_mut(&self.config.file).filter(|_| !entries.is_empty()) {
+                *text = with_entries_edited(text, |list| entries.into_iter().for_each(|entry| list.push(entry)));
+                last = self.trial(None)?;
             }
-            if !entries.contains(&entry) {
-                entries.push(entry);
-            }
+            last = self.allow_invalid(last, pins)?;
         }
-        if let Some(text) = self.draft.files.get_mut(&self.config.file) {
-            *text = with_entries_edited(text, |list| entries.into_iter().for_each(|entry| list.push(entry)));
-        }
-        let last = self.trial(None)?;
-        if last.refusals.is_empty() && last.mismatches.is_empty() {
+        if last.refusals.is_empty() && last.invalid.is_empty() && last.mismatches.is_empty() {
             pins.extend(
                 trial.problems(trial.mismatches.iter(), |difference| {
                     MigrationFault::Pinned(difference, Pin::ExtraPatch)
                 }),
             );
+            pins.extend(derive::secret_warning(with_secrets));
             return Ok(());
+        }
+        if last.mismatches.is_empty() {
+            let errors = last.refusals.into_iter().chain(last.invalid).map(|error| self.relocated(error));
+            return Err(Refusal([Problem::new(MigrationFault::CannotPin)].into_iter().chain(errors).collect()));
         }
         let is_any_left = trial.mismatches.iter().any(|mismatch| last.has(mismatch));
         let left = trial.mismatches.iter().filter(|mismatch| !is_any_left || last.has(mismatch));
         Err(Refusal(trial.problems(left, MigrationFault::BuildWouldDiffer).map(|it| self.relocated(it)).collect()))
+    }
+
+    /// Sets `allowInvalid` on each entry that is refused for its result. This comes last, when that result is today's.
+    fn allow_invalid(&mut self, mut trial: Trial, pins: &mut Vec<Problem>) -> Result<Trial, Refusal> {
+        let mut allowed = HashSet::default();
+        loop {
+            let errors = trial.refusals.iter().chain(&trial.invalid);
+            let errors =
+                errors.filter_map(|error| Some((invalid::entry_of(error).filter(|it| !allowed.contains(it))?, error)));
+            let errors: Vec<_> = errors.collect();
+            if errors.is_empty() {
+                return Ok(trial);
+            }
+            for (entry, error) in errors {
+                let edit = Edit::option(entry, invalid::OPTION);
+                if allowed.insert(entry) {
+                    self.draft.files.extend(edit.outcome(self.draft, self.config));
+                }
+                pins.push(pinned(error.clone(), edit.pin));
+            }
+            trial = self.trial(None)?;
+        }
     }
 
     /// Of the edits that `is_good` accepts, makes the first that leaves the least to do.
@@ -172,7 +193,7 @@ impl<'p> Pinning<'p> {
         for (file, text) in &self.draft.files {
             self.scratch.write(file, changed.filter(|(changed, _)| changed == file).map_or(text, |(_, text)| text))?;
         }
-        Ok(Trial::new(plan_of(self.config, self.scratch), self.calls, self.order))
+        Ok(Trial::new(plan_of(self.config, self.scratch), self.calls))
     }
 
     fn relocated(&self, problem: Problem) -> Problem {
@@ -183,4 +204,10 @@ impl<'p> Pinning<'p> {
         let id = resource.id();
         self.calls.iter().flat_map(|call| &call.today).find(|today| today.id() == id)
     }
+}
+
+/// The warning for an error that a pin has lifted.
+fn pinned(error: Problem, pin: Pin) -> Problem {
+    let warning = Problem::new(MigrationFault::Pinned(BuildDifference::Refused(error.fault.clone().into()), pin));
+    Problem { fault: warning.fault, severity: warning.severity, suggestions: Vec::new(), correction: None, ..error }
 }

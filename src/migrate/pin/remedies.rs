@@ -5,6 +5,7 @@ use krm_fn::yaml::{Node, NodeRef};
 
 use super::edit::{Change, Edit, descent};
 use crate::config::Document;
+use crate::derive::invalid;
 use crate::migrate::compare::{Mismatch, key_of_list};
 use crate::path::{Path, Pointer, Selector, Step, Syntax};
 use crate::problem::{Fault, JsonFault, MergeFault, Pin, Problem, Suggestion, TargetFault};
@@ -16,7 +17,7 @@ pub(super) fn for_refusal(problem: &Problem, today: Option<&Resource>) -> Vec<Ve
     let Some((origin, entry)) = problem.origin.as_ref().and_then(|it| Some((it, it.patch?.checked_sub(1)?))) else {
         return Vec::new();
     };
-    let option = |name| Edit { entry, change: Change::SetOption(name), pin: Pin::Added(format!("{name}: true")) };
+    let option = |name| Edit::option(entry, name);
     let correct = |suggestion: &Suggestion, pin| Edit {
         entry,
         change: Change::Write(suggestion.replace.clone(), suggestion.with.clone()),
@@ -30,8 +31,7 @@ pub(super) fn for_refusal(problem: &Problem, today: Option<&Resource>) -> Vec<Ve
         Fault::Merge(MergeFault::ListWouldLose { .. }) => return overwrite("$patch: replace"),
         Fault::Json(JsonFault::AddWouldLose { .. }) => return overwrite("op: replace"),
         Fault::Target(TargetFault::NameMatchesNothing { .. }) => return vec![vec![option("allowNoMatch")]],
-        // No patch can write such a field, so no edit can keep it.
-        Fault::Validity(_) => return Vec::new(),
+        _ if invalid::entry_of(problem).is_some() => return vec![vec![option(invalid::OPTION)]],
         _ => {}
     }
     let root = origin.root.view();
@@ -64,7 +64,7 @@ pub(super) fn for_mismatch(
         let suggestion = mismatch.today.as_ref().filter(|_| depth == mismatch.path.depth());
         if let Some(today) = suggestion.filter(|today| is_same_but_normalized(node, today.view())) {
             edits.push(Edit { entry, change: Change::Write(node.to_node(), today.clone()), pin: Pin::Rewritten });
-        } else if node.is_list() && root.is_map() && node.items().all(|item| item.get("$patch").is_none()) {
+        } else if root.is_map() && is_plain_list(node) && !mismatch.is_of_order {
             let mut replacing = node.to_node();
             replacing.push(Node::from_iter([("$patch", "replace")]));
             let pin = Pin::Added("$patch: replace".to_owned());
@@ -75,6 +75,10 @@ pub(super) fn for_mismatch(
     let is_near = |operation: &NodeRef<'_>| shared_steps(*operation, &mismatch.path).is_some();
     edits.extend(root.items().filter(is_near).filter_map(|operation| by_name(entry, operation, today?)));
     edits
+}
+
+fn is_plain_list(node: NodeRef<'_>) -> bool {
+    node.is_list() && node.items().all(|item| item.get("$patch").is_none())
 }
 
 /// Whether kustomize has only read this scalar differently: as another type, trimmed, or as a date.

@@ -1,16 +1,20 @@
 //! One run of a drafted config on what it gets in a build, compared with what kustomize makes of that today.
 
-use krm_fn::{Host, Resource};
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
+use krm_fn::{Host, Resource, ResourceId};
 
 use super::remedies;
 use crate::config::{Document, Plan, Reach};
 use crate::edit::own_data;
 use crate::engine::{self, Run};
 use crate::kustomize::Scratch;
-use crate::migrate::compare::{Comparison, Mismatch, Order};
+use crate::migrate::compare::{Mismatch, mismatches};
 use crate::migrate::draft::Config;
 use crate::migrate::findings;
-use crate::problem::{BuildDifference, MigrationFault, Problem};
+use crate::path::Path;
+use crate::problem::{BuildDifference, Fault, MigrationFault, Problem};
 
 /// One call of a config in a build.
 pub(in crate::migrate) struct Call {
@@ -22,7 +26,7 @@ pub(in crate::migrate) struct Call {
 impl Call {
     pub fn new(input: Vec<Resource>, today: &[Resource]) -> Self {
         // Two nodes of one text compare at once, which spares each trial the resources that no patch touches.
-        let untouched: foldhash::HashSet<_> = input.iter().map(|resource| own_data(resource).root).collect();
+        let untouched: HashSet<_> = input.iter().map(|resource| own_data(resource).root).collect();
         let shared = |resource: Resource| untouched.get(&resource.root).cloned().map_or(resource, Resource::from);
         Self { today: today.iter().map(own_data).map(shared).collect(), input }
     }
@@ -32,8 +36,14 @@ impl Call {
 pub(super) struct Trial {
     plan: Plan,
     pub runs: Vec<Run>,
+    /// The errors of the patches.
     pub refusals: Vec<Problem>,
+    /// The errors that say only that the result is invalid. They leave that result as it is.
+    pub invalid: Vec<Problem>,
     pub mismatches: Vec<Mismatch>,
+    mismatched: HashSet<(ResourceId, Path)>,
+    /// The indexes of the patches that met each resource, in order.
+    patches_of: HashMap<ResourceId, BTreeSet<usize>>,
 }
 
 /// The plan of a config that has been written to `scratch`.
@@ -43,35 +53,31 @@ pub(super) fn plan_of(config: &Config, scratch: &Scratch) -> Plan {
 }
 
 impl Trial {
-    pub fn new(plan: Plan, calls: &[Call], order: Order) -> Self {
-        let mut comparison = Comparison { order, ..Comparison::default() };
-        let mut runs = Vec::new();
+    pub fn new(plan: Plan, calls: &[Call]) -> Self {
+        let (mut runs, mut found, mut patches_of) = (Vec::new(), Vec::new(), HashMap::<_, BTreeSet<_>>::default());
         for call in calls {
             let run = engine::run(&plan, call.input.clone(), Host::Kustomize);
-            comparison.add(&run.resources().map(own_data).collect::<Vec<_>>(), &call.today);
+            found.extend(mismatches(&run.resources().map(own_data).collect::<Vec<_>>(), &call.today));
+            for application in &run.log {
+                let outcome = &run.outcomes[application.resource];
+                let id = outcome.after.as_ref().unwrap_or(&outcome.before).id();
+                patches_of.entry(id).or_default().insert(application.patch);
+            }
             runs.push(run);
         }
-        let refusals = runs.iter().flat_map(|run| &run.problems).filter(|it| it.is_error()).cloned().collect();
-        Self { plan, runs, refusals, mismatches: comparison.mismatches }
+        let errors = runs.iter().flat_map(|run| &run.problems).filter(|it| it.is_error()).cloned();
+        let (invalid, refusals) = errors.partition(|error| matches!(error.fault, Fault::Validity(_)));
+        let mismatched = found.iter().map(|it| (it.resource.id(), it.path.clone())).collect();
+        Self { plan, runs, refusals, invalid, mismatches: found, mismatched, patches_of }
     }
 
     pub fn has(&self, mismatch: &Mismatch) -> bool {
-        let is_same = |own: &Mismatch| own.path == mismatch.path && own.resource.id() == mismatch.resource.id();
-        self.mismatches.iter().any(is_same)
+        self.mismatched.contains(&(mismatch.resource.id(), mismatch.path.clone()))
     }
 
     /// The documents that met a resource, the last first, each with the index of its entry.
     pub fn documents_for(&self, resource: &Resource) -> Vec<(usize, &Document)> {
-        let id = resource.id();
-        let mut patches = Vec::new();
-        for run in &self.runs {
-            let is_it =
-                |index: usize| run.outcomes[index].after.as_ref().unwrap_or(&run.outcomes[index].before).id() == id;
-            patches.extend(run.log.iter().filter(|met| is_it(met.resource)).map(|met| met.patch));
-        }
-        patches.sort_unstable();
-        patches.dedup();
-        let patches = patches.into_iter().map(|patch| &self.plan.patches[patch]);
+        let patches = self.patches_of.get(&resource.id()).into_iter().flatten().map(|&patch| &self.plan.patches[patch]);
         patches
             .flat_map(|patch| patch.documents.iter().map(|document| (patch.name.number - 1, document)))
             .rev()

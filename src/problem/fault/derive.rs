@@ -2,7 +2,6 @@
 
 use krm_fn::ResourceId;
 use krm_fn::Severity::{Error, Warning};
-use krm_fn::yaml::Kind;
 
 use super::Class;
 
@@ -10,7 +9,7 @@ use super::Class;
 pub enum DeriveFault {
     NewResource { id: ResourceId },
     SharedIdentity { id: ResourceId },
-    UnquotedString { found: Kind },
+    UnquotedValue,
     NotDerivable,
     SecretInConfig,
 }
@@ -19,7 +18,8 @@ impl DeriveFault {
     pub(super) fn class(&self) -> Class {
         match self {
             Self::NewResource { .. } => ("new-resource", Error),
-            Self::SharedIdentity { .. } | Self::UnquotedString { .. } | Self::NotDerivable => ("not-derivable", Error),
+            Self::SharedIdentity { .. } | Self::NotDerivable => ("not-derivable", Error),
+            Self::UnquotedValue => ("unquoted-value", Warning),
             Self::SecretInConfig => ("secret-in-config", Warning),
         }
     }

@@ -17,7 +17,7 @@ pub enum MigrationFault {
     OverlayWouldDiffer { overlay: String },
     BuildWouldDiffer(BuildDifference),
     Pinned(BuildDifference, Pin),
-    OrderDiffers,
+    ResourceOrderWouldDiffer,
 }
 
 /// How today's result differs from what krm-patch makes of the same patches.
@@ -33,7 +33,7 @@ pub enum BuildDifference {
     },
     /// A text that is today without its last newline.
     LastNewline,
-    /// A list's order, where a later step counts its items.
+    /// The order of a list's items.
     Order,
     /// krm-patch has no result.
     Refused(Box<Fault>),
@@ -58,9 +58,10 @@ impl MigrationFault {
             Self::ComponentAlone { .. } | Self::OverlayLacksFolder { .. } => ("needs-overlay", Error),
             Self::BuildFails { .. } | Self::NewBuildFails { .. } => ("build-fails", Error),
             Self::CannotPin => ("cannot-pin", Error),
-            Self::BuildWouldDiffer(_) | Self::OverlayWouldDiffer { .. } => ("build-would-differ", Error),
+            Self::BuildWouldDiffer(_) | Self::ResourceOrderWouldDiffer | Self::OverlayWouldDiffer { .. } => {
+                ("build-would-differ", Error)
+            }
             Self::Pinned(..) => ("pinned", Warning),
-            Self::OrderDiffers => ("order-differs", Warning),
         }
     }
 }

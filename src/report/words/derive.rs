@@ -13,9 +13,9 @@ pub(super) fn of(fault: &DeriveFault) -> Words {
             "the old manifests hold {id} more than once, and a target cannot tell the copies apart",
             "remove the copies, or give each a name or namespace of its own"
         ),
-        DeriveFault::UnquotedString { found } => say!(
-            "the new manifests have {found} where Kubernetes wants a string, and a patch writes only a string there",
-            "put the value in quotes"
+        DeriveFault::UnquotedValue => say!(
+            "the new manifests have a number or boolean where Kubernetes wants a string, so the config has an entry that writes it unchecked",
+            "put the value in quotes, and derive again"
         ),
         DeriveFault::NotDerivable => say!(
             "no patch was found that gives exactly the new manifests",

@@ -66,9 +66,9 @@ pub(super) fn of(fault: &MigrationFault, problem: &Problem, redactor: Redactor) 
             };
             say!("{difference}", "check that this is meant; to keep the build as it is, {how}")
         }
-        MigrationFault::OrderDiffers => say!(
-            "this list keeps its items, but gets another order than today, which changes any overlay that names them by index",
-            "check each overlay with `--via OVERLAY`; if the order matters, state it in the patch with `$setElementOrder`"
+        MigrationFault::ResourceOrderWouldDiffer => say!(
+            "the build would list its resources in another order, so nothing is written: under `order: fifo`, kustomize moves a resource that a function renames",
+            "move the patches that rename into an overlay and leave that unmigrated, or remove `sortOptions`"
         ),
     }
 }
@@ -85,17 +85,17 @@ fn describe(difference: &BuildDifference, subject: &str, problem: &Problem, reda
         BuildDifference::Has(extra) => {
             format!("today {subject} leaves {}, which krm-patch would not", redactor.names(extra))
         }
-        BuildDifference::Value { today, ours } if today.kind().is_scalar() || today.kind() != ours.kind() => format!(
+        BuildDifference::Value { today, ours } => format!(
             "today {subject} gives {}, where krm-patch would give {}",
             redactor.value(today.view()),
             redactor.value(ours.view())
         ),
-        BuildDifference::Value { .. } => format!("today {subject} gives this list other items than krm-patch would"),
         BuildDifference::LastNewline => {
             "today this text loses its last newline, since kustomize trims the patch".to_owned()
         }
         BuildDifference::Order => {
-            "today kustomize gives this list another order, and a later step may count its items".to_owned()
+            "today kustomize gives this list another order, since it moves the items that a merge names to the front"
+                .to_owned()
         }
         BuildDifference::Refused(fault) => match &**fault {
             Fault::Merge(MergeFault::ListWouldLose { lost, .. })

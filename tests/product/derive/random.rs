@@ -233,29 +233,18 @@ fn messages(problems: &[Problem]) -> String {
     problems.iter().map(|problem| report::message(problem, Colours::Off)).collect()
 }
 
-/// Only an edit that Kubernetes would reject may be refused: with one of these codes, or for a number that needs quotes.
-fn check(rules: Rules, codes: &[&str], most_refused_percent: u64) {
-    let is_invalid_resource =
-        |problem: &Problem| codes.contains(&problem.code()) || problem.to_string().contains("put the value in quotes");
-    let seeds = std::env::var("DERIVE_SEEDS").map_or(100, |count| count.parse().unwrap());
-    let mut refused = 0;
-    for seed in 0..seeds {
-        if let Err(problems) = round_trip(seed, rules) {
-            let mut errors = problems.iter().filter(|problem| problem.is_error());
-            assert!(errors.all(is_invalid_resource), "seed {seed}:\n{}", messages(&problems));
-            refused += 1;
-        }
+fn check(rules: Rules) {
+    for seed in 0..std::env::var("DERIVE_SEEDS").map_or(100, |count| count.parse().unwrap()) {
+        round_trip(seed, rules).unwrap_or_else(|problems| panic!("seed {seed}:\n{}", messages(&problems)));
     }
-    println!("{refused} of {seeds} were refused");
-    assert!(refused * 100 <= seeds * most_refused_percent);
 }
 
 #[test]
 fn edits_to_a_custom_kind_are_derived() {
-    check(Rules::Custom, &[], 3);
+    check(Rules::Custom);
 }
 
 #[test]
 fn edits_to_a_built_in_kind_are_derived() {
-    check(Rules::BuiltIn, &["misspelt-field", "string-wanted"], 15);
+    check(Rules::BuiltIn);
 }

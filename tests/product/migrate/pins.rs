@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use super::{SIDECAR, WORKER, assert_migrates, migrate, migrated, overlay, pod_patch};
+use super::{SIDECAR, WEB, WORKER, assert_migrates, migrated, overlay, pod_patch};
 
 #[test]
 #[ignore = "needs kustomize"]
@@ -29,17 +29,14 @@ fn each_pin_keeps_the_build_and_says_what_the_patch_does_today() {
         ("ignored_port", file, pod_patch("{containers: [{name: app, ports: [{containerPort: 80, name: http}]}]}")),
         ("ambiguous_boolean", file, format!("{WORKER}  verbose: yes\n")),
         ("container_without_image", file, pod_patch("{containers: [{name: ap, tty: true}], hostname: web}")),
+        ("misspelt_field", file, format!("{WEB}{{replica: 3}}}}")),
+        ("invalid_value", file, pod_patch("{containers: [{name: app, imagePullPolicy: always}]}")),
+        ("number_for_a_string", file, pod_patch("{containers: [{name: app, env: [{name: PORT, value: 80}]}]}")),
+        ("map_for_a_string", file, pod_patch("{hostname: {a: b}}")),
         ("index_after_a_merge", &[file, then_index].concat(), proxy.clone()),
         ("index_in_a_replacement", &[file, by_index].concat(), proxy),
     ] {
-        let folder = overlay(rest, &[("app/patch.yaml", &patch)]);
-        if name == "index_after_a_merge" {
-            // The two builds list the containers in different orders.
-            let said = migrate(&folder, &["app"]).succeeded();
-            assert_snapshot!(name, said.stdout + &said.stderr);
-        } else {
-            assert_snapshot!(name, migrated(&folder));
-        }
+        assert_snapshot!(name, migrated(&overlay(rest, &[("app/patch.yaml", &patch)])));
     }
 }
 
@@ -75,9 +72,31 @@ fn a_patch_file_that_another_kustomization_names_is_not_edited() {
 
 #[test]
 #[ignore = "needs kustomize"]
-fn a_new_order_comes_with_a_warning_of_overlays() {
-    let patch = pod_patch("{containers: [{name: proxy, stdin: true}]}");
-    let said = migrate(&overlay("patches:\n- path: p.yaml\n", &[("app/p.yaml", &patch)]), &["app"]).succeeded().stderr;
-    let (warning, summary) = said.split_once("Checked:").unwrap();
-    assert!([warning, summary].iter().all(|part| part.contains("by index") && part.contains("--via")), "{said}");
+fn the_order_of_every_list_is_kept() {
+    let lists = |names: &[&str]| {
+        let list = |item: &dyn Fn(&str) -> String| names.iter().map(|name| item(name)).collect::<Vec<_>>().join(", ");
+        let init = list(&|name| format!("{{name: {name}, image: {name}{}}}", names.len()));
+        let env = list(&|name| format!("{{name: {name}, value: '{}'}}", names.len()));
+        let (volumes, finalizers) = (list(&|name| format!("{{name: {name}}}")), list(&|name| format!("a.io/{name}")));
+        format!(
+            "{{apiVersion: v1, kind: Pod, metadata: {{name: job, finalizers: [{finalizers}]}}, \
+             spec: {{initContainers: [{init}], containers: [{{name: app, image: a, env: [{env}]}}], volumes: [{volumes}]}}}}"
+        )
+    };
+    let (pod, patch) = (lists(&["migrate", "fetch", "warm"]), lists(&["fetch"]));
+    let folder = overlay("- pod.yaml\npatches: [{path: p.yaml}]\n", &[("app/pod.yaml", &pod), ("app/p.yaml", &patch)]);
+    assert_snapshot!(migrated(&folder));
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_long_list_takes_few_pins() {
+    let worker = |count, more: &str| {
+        let items = (0..count).map(|number| format!("  - {{name: V{number}, value: a{more}}}\n"));
+        format!("{WORKER}  env:\n{}", items.collect::<String>()).replace("mail", "long")
+    };
+    let (base, patch) = (worker(1000, ""), worker(500, "b"));
+    let folder = overlay("- w.yaml\npatches: [{path: p.yaml}]\n", &[("app/w.yaml", &base), ("app/p.yaml", &patch)]);
+    let said = assert_migrates(&folder, &["app"], &["app"]);
+    assert!(said.matches("warning[pinned]").count() == 1 && folder.read("app/p.yaml").ends_with("$patch: replace\n"));
 }

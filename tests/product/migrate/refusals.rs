@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use super::{SCALE, WEB, overlay, pod_patch, refused};
+use super::{SCALE, overlay, pod_patch, refused};
 use crate::support::{BINARY, run};
 
 #[test]
@@ -38,13 +38,8 @@ fn a_field_in_another_case_is_refused() {
 #[test]
 #[ignore = "needs kustomize"]
 fn nothing_is_written_unless_the_build_stays_the_same() {
-    let patches = [
-        format!("{WEB}{{replica: 3}}}}"),
-        pod_patch("{containers: [{name: app, env: [{name: PORT, value: 80}]}]}"),
-        "{apiVersion: v1, kind: Service, metadata: {name: absent}}".to_owned(),
-    ];
-    let refusal = |patch: String| refused(&overlay("patches:\n- path: p.yaml\n", &[("app/p.yaml", &patch)]), &["app"]);
-    let said: String = patches.into_iter().map(refusal).collect();
+    let absent = "{apiVersion: v1, kind: Service, metadata: {name: absent}}";
+    let said = refused(&overlay("patches:\n- path: p.yaml\n", &[("app/p.yaml", absent)]), &["app"]);
     assert_snapshot!(said);
 }
 
@@ -65,4 +60,12 @@ fn a_failing_build_is_reported_with_its_cause_and_no_secret() {
         let said = refused(&folder, &["app"]);
         assert!(said.contains(cause) && !said.contains("hunter"), "{said}");
     }
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_new_order_of_resources_is_refused_where_the_kustomization_asks_for_its_own() {
+    let rename = "patches:\n- target: {kind: Deployment}\n  patch: '[{\"op\": \"replace\", \"path\": \"/metadata/name\", \"value\": \"www\"}]'\n";
+    let said = refused(&overlay(&format!("sortOptions: {{order: fifo}}\n{rename}"), &[]), &["app"]);
+    assert!(said.starts_with("error[build-would-differ]") && said.contains("`order: fifo`"), "{said}");
 }
