@@ -1,6 +1,5 @@
 //! A kustomization file, and the order in which kustomize acts on its fields.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -156,23 +155,6 @@ impl Kustomization {
     pub fn generated(folder: &Path, root: Node) -> Self {
         let (shown_folder, file_name) = (folder.to_owned(), KUSTOMIZATION_FILES[0]);
         Self { folder: folder.to_owned(), shown_folder, file_name, text: String::new(), root }
-    }
-
-    /// This one and the local kustomizations that it uses at any depth, by folder.
-    pub fn with_all_used(&self) -> BTreeMap<PathBuf, Self> {
-        let mut found = BTreeMap::new();
-        let mut open = vec![self.clone()];
-        while let Some(next) = open.pop() {
-            if found.contains_key(&next.folder) {
-                continue;
-            }
-            let fields = ["resources", "bases", "components", "generators", "transformers", "validators"];
-            let listed = fields.iter().filter_map(|field| next.root.get(field)).flat_map(NodeRef::items);
-            let folders = listed.map(|item| next.folder.join(item.text())).filter(|path| path.is_dir());
-            open.extend(folders.filter_map(|folder| Self::read(&folder).ok()));
-            found.insert(next.folder.clone(), next);
-        }
-        found
     }
 }
 

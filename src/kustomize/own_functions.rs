@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 use krm_fn::yaml::{Node, NodeRef, Stream};
 
 use super::graph::is_remote;
-use super::{Kustomization, PROGRAM, Result, Scratch, failure, is_inline};
+use super::{Graph, Kustomization, PROGRAM, Result, Scratch, failure, is_inline};
 use crate::config::{API_VERSION, read_file, without_dots};
 use crate::problem::{InputFault, Problem};
 
@@ -35,8 +35,10 @@ pub fn build_with_own_functions(folder: &Path) -> std::result::Result<Restricted
 
 fn build(folder: &Path) -> Result<RestrictedBuild> {
     let kustomization = Kustomization::read(folder)?;
-    let used = kustomization.with_all_used();
-    if !used.values().flat_map(Kustomization::plugin_texts).any(|text| text.contains(API_VERSION)) {
+    let mut graph = Graph::default();
+    graph.add(&kustomization.folder);
+    let used = graph.iter().filter_map(|(_, read)| read.as_ref().ok());
+    if !used.flat_map(Kustomization::plugin_texts).any(|text| text.contains(API_VERSION)) {
         return Ok(RestrictedBuild { output: run_kustomize(folder, &[])?, configs: BTreeSet::new() });
     }
     let mut checked = Checked::default();

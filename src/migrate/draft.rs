@@ -113,7 +113,7 @@ impl Builder<'_> {
     fn add_guard(&mut self, config: &Config) {
         let folder = &self.kustomization.folder;
         let is_guard = |text: &str| text.contains("krm-patch-needs--enable-exec");
-        let mut generators = self.kustomization.root.get("generators").into_iter().flat_map(NodeRef::items);
+        let mut generators = self.kustomization.items("generators");
         let file_is_guard = |name| fs::read_to_string(folder.join(name)).is_ok_and(|text| is_guard(&text));
         if generators.any(|item| is_guard(item.text()) || file_is_guard(item.text())) {
             return;

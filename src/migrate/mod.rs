@@ -16,7 +16,6 @@ mod sharing;
 mod wiring;
 mod workspace;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use self::changes::Changes;
@@ -28,7 +27,7 @@ use self::sharing::FileUsers;
 pub use self::wiring::Wiring;
 use self::workspace::Workspace;
 pub use crate::kustomize::{ENABLE_HELM, record};
-use crate::kustomize::{Kustomization, Phase};
+use crate::kustomize::{Graph, Kustomization, Phase};
 use crate::problem::{Fault, MigrationFault, Problem};
 
 /// What to migrate, and how it is built.
@@ -89,8 +88,9 @@ pub fn migrate(request: &Request) -> Result<Migration, Refusal> {
     let kustomization = Kustomization::read(&request.folder)?;
     let mut migration = Migration::default();
     if has_patches(&kustomization)? {
-        let (tops, used) = builds_to_check(&kustomization, &request.via)?;
-        let mut workspace = Workspace::new(&used, &request.build_flags)?;
+        let mut graph = Graph::default();
+        let tops = builds_to_check(&kustomization, &request.via, &mut graph)?;
+        let mut workspace = Workspace::new(&graph, &request.build_flags)?;
         migration.add(&kustomization, &tops, &FileUsers::near(&kustomization.folder), &mut workspace)?;
     }
     Ok(migration)
@@ -105,27 +105,27 @@ fn has_patches(kustomization: &Kustomization) -> Result<bool, Refusal> {
     Ok(kustomization.has(Phase::Patches) || kustomization.has(Phase::JsonPatches))
 }
 
-/// The kustomizations to build, and all that they use.
+/// The kustomizations to build. They are added to `graph`.
 fn builds_to_check(
     kustomization: &Kustomization,
     via: &[PathBuf],
-) -> Result<(Vec<Kustomization>, BTreeMap<PathBuf, Kustomization>), Refusal> {
+    graph: &mut Graph,
+) -> Result<Vec<Kustomization>, Refusal> {
     let mut tops = Vec::from_iter((!kustomization.is_component()).then(|| kustomization.clone()));
-    let mut used = kustomization.with_all_used();
+    graph.add(&kustomization.folder);
     for overlay in via {
         let overlay = Kustomization::read(overlay)?;
-        let its_own = overlay.with_all_used();
-        if !its_own.contains_key(&kustomization.folder) {
+        graph.add(&overlay.folder);
+        if overlay.folder != kustomization.folder && !graph.used_by(&overlay).contains(&kustomization.folder) {
             let (overlay, folder) = (overlay.name(), kustomization.name());
             return Err(MigrationFault::OverlayLacksFolder { overlay, folder }.into());
         }
-        used.extend(its_own);
         tops.extend((!overlay.is_component()).then_some(overlay));
     }
     if tops.is_empty() {
         return Err(MigrationFault::ComponentAlone { folder: kustomization.name() }.into());
     }
-    Ok((tops, used))
+    Ok(tops)
 }
 
 impl Migration {

@@ -1,19 +1,21 @@
 //! Migrates every kustomization under a folder, each after those that it uses.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+use foldhash::HashSet;
 
 use super::check::Check;
 use super::sharing::FileUsers;
 use super::workspace::Workspace;
 use super::{Migration, Refusal, Request, has_patches};
-use crate::kustomize::{Kustomization, files_under, kustomization_folders};
+use crate::kustomize::{Graph, Kustomization, files_under, kustomization_folders, local_folder};
 use crate::problem::{Fault, KustomizeFault, MigrationFault, Problem};
 
-/// A kustomization, and the folders of all that it uses, its own included.
+/// A kustomization, and the folders of all that it uses.
 struct Member {
     kustomization: Kustomization,
-    uses: BTreeSet<PathBuf>,
+    uses: HashSet<PathBuf>,
 }
 
 /// Migrates each kustomization at or below the request's folder that can be, and lists the others as skipped.
@@ -35,12 +37,13 @@ pub fn migrate_all(request: &Request, progress: impl Fn(usize, usize)) -> Result
             Err(fault) => migration.skipped.push((folder.display().to_string(), fault.into())),
         }
     }
-    let (members, used) = in_working_order(kustomizations);
+    let mut graph = Graph::default();
+    let members = in_working_order(kustomizations, &mut graph);
     let mut run = Run {
         members: &members,
         users: FileUsers::near(&top),
-        workspace: Workspace::new(&used, &request.build_flags)?,
-        migrated: BTreeSet::new(),
+        workspace: Workspace::new(&graph, &request.build_flags)?,
+        migrated: HashSet::default(),
         migration,
     };
     for (done, member) in members.iter().enumerate() {
@@ -53,25 +56,22 @@ pub fn migrate_all(request: &Request, progress: impl Fn(usize, usize)) -> Result
     Ok(run.migration)
 }
 
-/// Also returns all that they use.
-fn in_working_order(kustomizations: Vec<Kustomization>) -> (Vec<Member>, BTreeMap<PathBuf, Kustomization>) {
-    let (mut members, mut all_used) = (BTreeMap::new(), BTreeMap::new());
-    for kustomization in kustomizations {
-        let used = kustomization.with_all_used();
-        members.insert(kustomization.folder.clone(), Member { kustomization, uses: used.keys().cloned().collect() });
-        all_used.extend(used);
-    }
-    let mut members: Vec<_> = members.into_values().collect();
+/// Adds them to `graph`.
+fn in_working_order(kustomizations: Vec<Kustomization>, graph: &mut Graph) -> Vec<Member> {
+    let by_folder: BTreeMap<_, _> = kustomizations.into_iter().map(|it| (it.folder.clone(), it)).collect();
+    by_folder.keys().for_each(|folder| graph.add(folder));
+    let member = |kustomization| Member { uses: graph.used_by(&kustomization), kustomization };
+    let mut members: Vec<_> = by_folder.into_values().map(member).collect();
     // An overlay uses all that its base does, and the base too.
     members.sort_by_key(|member| member.uses.len());
-    (members, all_used)
+    members
 }
 
 struct Run<'m> {
     members: &'m [Member],
     users: FileUsers,
     workspace: Workspace,
-    migrated: BTreeSet<PathBuf>,
+    migrated: HashSet<PathBuf>,
     migration: Migration,
 }
 
@@ -123,12 +123,12 @@ fn nearest_builds(kustomization: &Kustomization, members: &[Member]) -> Result<V
         return Ok(vec![kustomization.clone()]);
     }
     let users = members.iter().filter(|member| member.uses.contains(&kustomization.folder));
-    let mut components = BTreeSet::from([kustomization.folder.clone()]);
+    let mut components = HashSet::from_iter([kustomization.folder.clone()]);
     let mut tops = Vec::new();
     // Members come after what they use, so one pass finds every Component on the way.
     for Member { kustomization: user, .. } in users {
-        let mut listed = user.root.get("components").into_iter().flat_map(|list| list.items());
-        if !listed.any(|item| user.folder.join(item.text()).canonicalize().is_ok_and(|it| components.contains(&it))) {
+        let mut listed = user.items("components").filter_map(|item| local_folder(&user.folder, item));
+        if !listed.any(|folder| components.contains(&folder)) {
             continue;
         }
         match user.is_component() {

@@ -1,13 +1,13 @@
 //! Two scratch copies of the kustomizations, one as it is today and one for the drafts, and the kustomize that builds them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
 use super::Refusal;
 use super::draft::Draft;
 use super::sharing::named_paths;
-use crate::kustomize::{ENABLE_HELM, Kustomization, Kustomize, PROGRAM, Scratch};
+use crate::kustomize::{ENABLE_HELM, Graph, Kustomize, Need, PROGRAM, Scratch};
 
 pub(super) struct Workspace {
     pub kustomize: Kustomize,
@@ -16,17 +16,19 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
-    /// `used` has every local kustomization that a build will read, and `flags` what it needs today.
-    pub fn new(used: &BTreeMap<PathBuf, Kustomization>, flags: &[&'static str]) -> Result<Self, Refusal> {
+    /// `graph` has every local kustomization that a build will read, and `flags` what it needs today.
+    pub fn new(graph: &Graph, flags: &[&'static str]) -> Result<Self, Refusal> {
         let mut flags = [&["--enable-alpha-plugins", "--enable-exec"], flags].concat();
-        let has_charts = used.values().any(|it| it.states("helmCharts") || it.states("helmChartInflationGenerator"));
+        let has_charts = graph.iter().any(|(folder, _)| graph.survey_of(folder).needs.contains_key(&Need::Helm));
         flags.extend((has_charts && !flags.contains(&ENABLE_HELM)).then_some(ENABLE_HELM));
 
         // krm-patch refuses a link that leads out of its `--root`, so what a config names must be a copy too.
-        let named =
-            used.values().flat_map(|it| named_paths(it).into_iter().filter(|path| !it.folder.starts_with(path)));
+        let named = graph
+            .iter()
+            .filter_map(|(_, read)| read.as_ref().ok())
+            .flat_map(|it| named_paths(it).into_iter().filter(|path| !it.folder.starts_with(path)));
         let (mut folders, files): (BTreeSet<_>, BTreeSet<_>) = named.partition(|path| path.is_dir());
-        folders.extend(used.keys().cloned());
+        folders.extend(graph.iter().map(|(folder, _)| folder.clone()));
         let is_copied = |file: &PathBuf| file.ancestors().any(|folder| folders.contains(folder));
         let copy = || -> Result<Scratch, Refusal> {
             let mut scratch = Scratch::new(folders.iter())?;
