@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anstyle::Style;
 use clap::{Args, ValueEnum, ValueHint};
 use indicatif::ProgressBar;
-use krm_patch::migrate::{self, FileChange, Migration, NewConfig, Refusal, Request, Wiring};
+use krm_patch::migrate::{self, Ending, FileChange, Migration, NewConfig, Refusal, Request, Wiring};
 use krm_patch::report::{Colours, diff, printable};
 
 use super::in_place::{self, Rewrite};
@@ -22,6 +22,7 @@ use super::{Failure, terminal};
   krm-patch migrate overlays/prod
   krm-patch migrate --write overlays/prod
   krm-patch migrate --write --recursive .
+  krm-patch migrate --write --export clusters/prod
   krm-patch migrate --write components/tls --via overlays/prod --via overlays/staging")]
 pub struct Migrate {
     /// The folder of the kustomization
@@ -33,6 +34,9 @@ pub struct Migrate {
     /// Migrate every kustomization at or below DIR, each after those that it uses
     #[arg(short, long)]
     recursive: bool,
+    /// Compile the config into plain patches, so that Flux and any `kustomize build` can still build the result
+    #[arg(long)]
+    export: bool,
     /// Check the build of this kustomization too, which uses DIR; a Component needs at least one
     #[arg(long, value_name = "OVERLAY", value_hint = ValueHint::DirPath)]
     via: Vec<PathBuf>,
@@ -61,16 +65,19 @@ impl Migrate {
             return record(&self.folder);
         }
         let is_unrestricted = self.load_restrictor == Some(LoadRestrictor::None);
-        let flags = [
-            self.enable_helm.then_some(migrate::ENABLE_HELM),
-            is_unrestricted.then_some("--load-restrictor=LoadRestrictionsNone"),
-        ];
-        let request =
-            Request { folder: self.folder, via: self.via, build_flags: flags.into_iter().flatten().collect() };
+        let flags =
+            [self.enable_helm.then_some(migrate::ENABLE_HELM), is_unrestricted.then_some(migrate::UNRESTRICTED)];
+        let ending = if self.export { Ending::Export } else { Ending::Function };
+        let build_flags = flags.into_iter().flatten().collect();
+        let request = Request { folder: self.folder, via: self.via, build_flags, ending };
         let outcome = if self.recursive { migrate_all(&request) } else { migrate::migrate(&request) };
         let migration = outcome.map_err(|Refusal(problems)| Failure(problems))?;
+        if !migration.unexported_components.is_empty() {
+            let components = listing(migration.unexported_components.iter(), "of them");
+            say(&[format!("Components keep their patches, since an export is made for one build: {components}.")]);
+        }
         if migration.configs.is_empty() && migration.skipped.is_empty() {
-            say(&[format!("Nothing to do: {} has no patches.", request.folder.display())]);
+            say(&[format!("Nothing to do: {} has no patches to move.", request.folder.display())]);
             return Ok(ExitCode::SUCCESS);
         }
         if self.write {
@@ -82,7 +89,7 @@ impl Migrate {
         }
         terminal::report(&migration.findings);
         if !migration.configs.is_empty() {
-            say(&summary(&migration));
+            say(&summary(&migration, ending));
             say(&[match self.write {
                 true => format!("Wrote {}.", listing(migration.files.iter().map(|file| &file.name), "files")),
                 false => "Nothing is written. To write it, add --write.".to_owned(),
@@ -138,7 +145,7 @@ fn diff_of(file: &FileChange, colours: Colours) -> String {
     format!("{}\n{hunks}", colours.paint(Style::new().bold(), &head))
 }
 
-fn summary(migration: &Migration) -> Vec<String> {
+fn summary(migration: &Migration, ending: Ending) -> Vec<String> {
     let mut lines = Vec::new();
     if !migration.build_warnings.is_empty() {
         lines.extend([String::new(), "The new build prints:".to_owned()]);
@@ -147,6 +154,7 @@ fn summary(migration: &Migration) -> Vec<String> {
     lines.extend((!lines.is_empty() || !migration.findings.is_empty()).then(String::new));
     lines.extend(migration.configs.iter().map(|NewConfig { name, patches, wiring }| {
         let place = match wiring {
+            _ if ending == Ending::Export => "which is exported as plain patches",
             Wiring::Transformer => "as a transformer",
             Wiring::Component => "in a Component, which runs before the kustomization's other fields",
             Wiring::ComponentWithNaming => "in a Component that takes over the namespace, prefix, suffix and labels",
@@ -163,11 +171,16 @@ fn summary(migration: &Migration) -> Vec<String> {
             "No other kustomization nearby names such a file. Any other user of one gets the edit too.".to_owned(),
         );
     }
+    if ending == Ending::Export {
+        lines.push("Builds need no new flag. After each change to a config or a base, run:".to_owned());
+        lines.push("  krm-patch export --refresh".to_owned());
+        return lines;
+    }
     lines.extend([
         "From now on, build this and all that uses it with krm-patch on PATH and:".to_owned(),
         format!("  kustomize build {}", migration.build_flags.join(" ")),
         "Without --enable-exec, and under `kubectl kustomize`, a guard makes the build fail.".to_owned(),
-        "Flux cannot build the result: render it in CI, and give Flux the output.".to_owned(),
+        "Flux cannot run functions: for Flux, migrate with --export instead.".to_owned(),
     ]);
     lines
 }

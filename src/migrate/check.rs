@@ -9,7 +9,7 @@ use super::compare::mismatches;
 use super::draft::{Config, Draft};
 use super::pin::{Call, Pinning};
 use super::workspace::Workspace;
-use super::{Refusal, findings};
+use super::{Refusal, exporting, findings};
 use crate::kustomize::{Build, Kustomization, Phase, edited, recorder, recordings};
 use crate::problem::{MigrationFault, Problem};
 
@@ -53,6 +53,13 @@ impl<'c> Check<'c> {
             result = self.compare();
         }
         Ok(Passed { findings: pins, build_warnings: result? })
+    }
+
+    /// Replaces the function of a draft that has passed by its export, which must build the same too.
+    pub fn export_and_compare(&mut self, draft: &mut Draft, passed: Passed) -> Result<Passed, Refusal> {
+        exporting::export_into(draft, self.kustomization, self.workspace)?;
+        self.workspace.write(draft)?;
+        Ok(Passed { build_warnings: self.compare()?, ..passed })
     }
 
     /// Builds the drafted copy as it stands, and compares that with today's build. Returns what it prints on stderr.

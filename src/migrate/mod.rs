@@ -7,6 +7,7 @@ mod changes;
 mod check;
 mod compare;
 mod draft;
+mod exporting;
 mod findings;
 mod moving;
 mod names;
@@ -26,9 +27,10 @@ pub use self::recursive::migrate_all;
 use self::sharing::FileUsers;
 pub use self::wiring::Wiring;
 use self::workspace::Workspace;
+use crate::export;
 pub use crate::kustomize::{ENABLE_HELM, record};
 use crate::kustomize::{Graph, Kustomization, Phase};
-use crate::problem::{Fault, MigrationFault, Problem};
+use crate::problem::{ExportFault, Fault, MigrationFault, Problem};
 
 /// What to migrate, and how it is built.
 #[derive(Clone, Debug, Default)]
@@ -39,7 +41,22 @@ pub struct Request {
     pub via: Vec<PathBuf>,
     /// Flags that `kustomize build` needs today.
     pub build_flags: Vec<&'static str>,
+    /// How the new config takes effect.
+    pub ending: Ending,
 }
+
+/// How the new config takes effect.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ending {
+    /// kustomize runs it as a function.
+    #[default]
+    Function,
+    /// It is compiled into plain patches, which any kustomize can build.
+    Export,
+}
+
+/// The flag with which kustomize loads files from outside a kustomization's folder.
+pub const UNRESTRICTED: &str = "--load-restrictor=LoadRestrictionsNone";
 
 /// A migration that has passed its check.
 #[derive(Debug, Default)]
@@ -58,6 +75,8 @@ pub struct Migration {
     pub build_warnings: Vec<String>,
     /// The flags that `kustomize build` needs from now on.
     pub build_flags: Vec<&'static str>,
+    /// The Components whose patches [`migrate_all`] leaves, since an export is made for one build.
+    pub unexported_components: Vec<String>,
     /// The kustomizations that [`migrate_all`] could not migrate or check, and why.
     pub skipped: Vec<(String, Refusal)>,
 }
@@ -88,10 +107,19 @@ pub fn migrate(request: &Request) -> Result<Migration, Refusal> {
     let kustomization = Kustomization::read(&request.folder)?;
     let mut migration = Migration::default();
     if has_patches(&kustomization)? {
+        if request.ending == Ending::Export && kustomization.is_component() {
+            return Err(ExportFault::IntoComponent { folder: kustomization.name() }.into());
+        }
         let mut graph = Graph::default();
         let tops = builds_to_check(&kustomization, &request.via, &mut graph)?;
         let mut workspace = Workspace::new(&graph, &request.build_flags)?;
-        migration.add(&kustomization, &tops, &FileUsers::near(&kustomization.folder), &mut workspace)?;
+        migration.add(
+            &kustomization,
+            &tops,
+            request.ending,
+            &FileUsers::near(&kustomization.folder),
+            &mut workspace,
+        )?;
     }
     Ok(migration)
 }
@@ -102,7 +130,8 @@ fn has_patches(kustomization: &Kustomization) -> Result<bool, Refusal> {
         let (file, written) = (kustomization.shown(kustomization.file_name), written.to_owned());
         return Err(MigrationFault::FieldInOtherCase { file, written, usual }.into());
     }
-    Ok(kustomization.has(Phase::Patches) || kustomization.has(Phase::JsonPatches))
+    let has_entries = kustomization.has(Phase::Patches) || kustomization.has(Phase::JsonPatches);
+    Ok(has_entries && !export::is_generated(kustomization))
 }
 
 /// The kustomizations to build. They are added to `graph`.
@@ -134,14 +163,19 @@ impl Migration {
         &mut self,
         kustomization: &Kustomization,
         tops: &[Kustomization],
+        ending: Ending,
         users: &FileUsers,
         workspace: &mut Workspace,
     ) -> Result<(), Refusal> {
         let mut check = Check::new(kustomization, tops, workspace);
         let mut refusal = Refusal(Vec::new());
-        for layout in wiring::layouts(kustomization) {
+        for layout in wiring::layouts(kustomization, ending) {
             let mut draft = Draft::new(kustomization, &layout, users);
-            match check.pin_and_compare(&mut draft) {
+            let passed = check.pin_and_compare(&mut draft).and_then(|passed| match ending {
+                Ending::Function => Ok(passed),
+                Ending::Export => check.export_and_compare(&mut draft, passed),
+            });
+            match passed {
                 Ok(passed) => {
                     self.findings.extend(passed.findings);
                     self.build_warnings.extend(passed.build_warnings);

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::check::Check;
 use super::sharing::FileUsers;
 use super::workspace::Workspace;
-use super::{Migration, Refusal, Request, has_patches};
+use super::{Ending, Migration, Refusal, Request, has_patches};
 use crate::kustomize::{Graph, Kustomization, files_under, kustomization_folders, local_folder};
 use crate::problem::{Fault, KustomizeFault, MigrationFault, Problem};
 
@@ -41,6 +41,7 @@ pub fn migrate_all(request: &Request, progress: impl Fn(usize, usize)) -> Result
     let members = in_working_order(kustomizations, &mut graph);
     let mut run = Run {
         members: &members,
+        ending: request.ending,
         users: FileUsers::near(&top),
         workspace: Workspace::new(&graph, &request.build_flags)?,
         migrated: HashSet::default(),
@@ -69,6 +70,7 @@ fn in_working_order(kustomizations: Vec<Kustomization>, graph: &mut Graph) -> Ve
 
 struct Run<'m> {
     members: &'m [Member],
+    ending: Ending,
     users: FileUsers,
     workspace: Workspace,
     migrated: HashSet<PathBuf>,
@@ -80,9 +82,14 @@ impl Run<'_> {
     fn migrate(&mut self, member: &Member) -> Result<(), Refusal> {
         let kustomization = &member.kustomization;
         let mut attempt = || -> Result<(), Refusal> {
-            if has_patches(kustomization)? {
+            if !has_patches(kustomization)? {
+                return Ok(());
+            }
+            if self.ending == Ending::Export && kustomization.is_component() {
+                self.migration.unexported_components.push(kustomization.name());
+            } else {
                 let tops = nearest_builds(kustomization, self.members)?;
-                self.migration.add(kustomization, &tops, &self.users, &mut self.workspace)?;
+                self.migration.add(kustomization, &tops, self.ending, &self.users, &mut self.workspace)?;
                 self.migrated.insert(kustomization.folder.clone());
             }
             Ok(())

@@ -2,6 +2,7 @@
 
 use krm_fn::yaml::NodeRef;
 
+use super::Ending;
 use crate::kustomize::{Kustomization, Phase, is_inline};
 
 /// How a config is listed in the kustomization.
@@ -24,8 +25,12 @@ pub(super) struct Part {
 }
 
 /// The ways to lay out the configs, plainest first. The last keeps kustomize's order exactly.
-pub(super) fn layouts(kustomization: &Kustomization) -> Vec<Vec<Part>> {
+pub(super) fn layouts(kustomization: &Kustomization, ending: Ending) -> Vec<Vec<Part>> {
     let all = |wiring| vec![Part { phases: &[Phase::Patches, Phase::JsonPatches], wiring }];
+    if ending == Ending::Export {
+        // A kustomization has one export, and that is a Component.
+        return vec![all(Wiring::Component)];
+    }
     let split = |wiring| {
         let parts = [
             Part { phases: &[Phase::Patches], wiring: Wiring::Component },

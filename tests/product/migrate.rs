@@ -1,5 +1,6 @@
 //! `krm-patch migrate`, held against the real kustomize.
 
+mod export;
 mod pins;
 mod recursive;
 mod refusals;
@@ -124,7 +125,7 @@ fn refused(folder: &Folder, arguments: &[&str]) -> String {
 #[test]
 fn without_patches_there_is_nothing_to_do() {
     let outcome = migrate(&overlay("patches: []\n", &[]), &["--write", "app/kustomization.yaml"]).succeeded();
-    assert_eq!(outcome.stderr, "Nothing to do: app/kustomization.yaml has no patches.\n");
+    assert_eq!(outcome.stderr, "Nothing to do: app/kustomization.yaml has no patches to move.\n");
 }
 
 #[test]
