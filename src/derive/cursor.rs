@@ -3,6 +3,7 @@
 use krm_fn::yaml::{Node, NodeRef};
 
 use crate::align::{Alignment, Features, ItemKey};
+use crate::document;
 use crate::patch::{Body, Options, PatchType};
 use crate::problem::Secrecy;
 use crate::schema::{DeclaredKey, Identity, SchemaCursor, part_of};
@@ -14,8 +15,8 @@ pub(super) struct Cursor<'a> {
     keys: Vec<&'a str>,
     pub schema: SchemaCursor<'a>,
     secrecy: Secrecy,
-    /// In a document inside a string, even the order of keys counts.
-    pub is_in_string: bool,
+    resource: NodeRef<'a>,
+    is_in_string: bool,
 }
 
 /// An old and a new list, with the items paired that are equal or have the same key.
@@ -27,8 +28,8 @@ pub(super) struct ListPair<'a, 'n> {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn root(schema: SchemaCursor<'a>, secrecy: Secrecy) -> Self {
-        Self { keys: Vec::new(), schema, secrecy, is_in_string: false }
+    pub fn root(schema: SchemaCursor<'a>, resource: NodeRef<'a>) -> Self {
+        Self { keys: Vec::new(), schema, secrecy: Secrecy::of(resource), resource, is_in_string: false }
     }
 
     fn child(&self, key: &'a str, schema: SchemaCursor<'a>) -> Self {
@@ -56,6 +57,10 @@ impl<'a> Cursor<'a> {
     /// The root of the document that the string here holds.
     pub fn document(&self) -> Self {
         Self { schema: SchemaCursor::UNKNOWN, is_in_string: true, ..self.clone() }
+    }
+
+    pub fn is_base64(&self) -> bool {
+        !self.is_in_string && matches!(self.keys[..], [map, _] if document::holds_base64(self.resource, map))
     }
 
     pub fn depth(&self) -> usize {

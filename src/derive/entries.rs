@@ -10,7 +10,6 @@ use super::targets::{Fields, TargetNamer, Targeting, entry, kind_target};
 use super::{json, secrets, strategic};
 use crate::groups::grouped;
 use crate::path::IDENTITY_FIELDS;
-use crate::problem::Secrecy;
 use crate::schema::{SchemaCursor, Schemas, Table};
 
 /// One patch for one resource.
@@ -104,7 +103,7 @@ impl<'r> Entries<'r> {
 
 /// A strategic patch, then the operations for what it leaves undone. Either may be missing.
 fn patch_text(schema: SchemaCursor<'_>, old: &Resource, new: &Resource) -> String {
-    let cursor = Cursor::root(schema, Secrecy::of(new.root.view()));
+    let cursor = Cursor::root(schema, new.root.view());
     let merge = Some(strategic::patch(&cursor, old.root.view(), new.root.view()).fields);
     let merge = merge.filter(|merge| !merge.view().is_empty());
     let (merged, merge) = merge.and_then(|merge| Some((cursor.apply(&merge, old.root.view())?, merge))).unzip();
@@ -117,7 +116,7 @@ fn patch_text(schema: SchemaCursor<'_>, old: &Resource, new: &Resource) -> Strin
 pub(crate) fn json_patch(old: &Resource, new: &Resource, all: &[Resource]) -> Option<String> {
     let no_schemas = Table::default();
     let schemas = Schemas::new(&no_schemas);
-    let cursor = Cursor::root(schemas.root(old, all), Secrecy::of(new.root.view()));
+    let cursor = Cursor::root(schemas.root(old, all), new.root.view());
     let patch = patch_of(&json::operations_on_fields(&cursor, old.root.view(), new.root.view()));
     cursor.apply(&patch, old.root.view()).is_none_or(|result| result != old.root).then(|| patch.view().to_yaml())
 }

@@ -18,8 +18,10 @@ mod partners;
 mod secrets;
 mod selectors;
 mod strategic;
+mod strings;
 mod style;
 mod targets;
+mod text;
 
 use krm_fn::Resource;
 

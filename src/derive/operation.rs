@@ -16,7 +16,15 @@ pub(super) enum Action {
     Merge(Node),
     Remove,
     Test(Node),
-    Move { from: Path },
+    /// `append`, `prepend` or `substitute`, with its `separator` or `find`.
+    OnText {
+        op: &'static str,
+        value: Node,
+        member: Option<(&'static str, Node)>,
+    },
+    Move {
+        from: Path,
+    },
 }
 
 #[derive(Clone)]
@@ -77,9 +85,14 @@ impl Operation {
             Action::Replace(value) => ("replace", None, Some(value.view())),
             Action::Merge(value) => ("merge", None, Some(value.view())),
             Action::Test(value) => ("test", None, Some(value.view())),
+            Action::OnText { op, value, .. } => (op, None, Some(value.view())),
             Action::Remove => ("remove", None, None),
             Action::Move { from } => ("move", Some(from), None),
         }
+    }
+
+    fn text_member(&self) -> Option<&(&'static str, Node)> {
+        if let Action::OnText { member, .. } = &self.action { member.as_ref() } else { None }
     }
 
     fn to_node(&self) -> Node {
@@ -90,6 +103,7 @@ impl Operation {
             ("op", Some(op.into())),
             ("from", from.map(pointer)),
             ("path", Some(pointer(&self.path))),
+            self.text_member().map_or(("", None), |(name, member)| (*name, Some(member.clone()))),
             ("value", value),
         ];
         members.into_iter().filter_map(|(name, member)| Some((name, member?))).collect()

@@ -5,10 +5,12 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::candidate::{Candidate, Choice, choose};
 use super::cursor::{Cursor, ListPair, is_mostly_gone, key_of};
-use super::json::may_be_document;
 use super::list_merge::{self, ItemPatch};
+use super::strings::{self, may_be_document};
 use super::style::{Style, size};
 use crate::align::{Alignment, ItemKey};
+use crate::document;
+use crate::path::Format;
 
 /// Deeper lists are left to operations.
 const MAX_NESTED_LISTS: usize = 6;
@@ -50,6 +52,7 @@ fn for_field(cursor: &Cursor<'_>, key: &str, old: Option<NodeRef<'_>>, new: Opti
             merging.into_iter().chain(may_replace.then(|| Candidate::replacing(key, new))).collect()
         }
         (Some(old), Some(new)) if old.is_list() && new.is_list() => for_list(&cursor.field(key), key, old, new),
+        (Some(old), Some(new)) if is_edited_in_place(&cursor.field(key), old, new) => Vec::new(),
         (Some(old), Some(new)) if old.kind() == Kind::String && may_be_document(new) => {
             vec![Candidate::replacing(key, new)]
         }
@@ -58,6 +61,13 @@ fn for_field(cursor: &Cursor<'_>, key: &str, old: Option<NodeRef<'_>>, new: Opti
     };
     let [old, new] = [old, new].map(|value| value.map(|value| (key, value)).into_iter().collect::<Node>());
     choose(cursor, old.view(), new.view(), candidates)
+}
+
+/// Whether operations change a string, or must replace it because a merge would refuse to lose its decoded text.
+fn is_edited_in_place(cursor: &Cursor<'_>, old: NodeRef<'_>, new: NodeRef<'_>) -> bool {
+    let is_encoded_text = || document::read(old, Format::Base64).is_ok_and(|text| may_be_document(text.view()));
+    (old.kind(), new.kind()) == (Kind::String, Kind::String)
+        && ((cursor.is_base64() && is_encoded_text()) || strings::operations(cursor, old, new).is_some())
 }
 
 fn for_list(cursor: &Cursor<'_>, field: &str, old: NodeRef<'_>, new: NodeRef<'_>) -> Vec<Candidate> {

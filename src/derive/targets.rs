@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
+use super::text;
 use crate::target::Pattern;
 
 /// The fields of a `target`.
@@ -141,6 +142,5 @@ fn pattern_for(text: &str) -> String {
     if Pattern::regex(text).is_some_and(|pattern| pattern.as_exact() == Some(text)) {
         return text.to_owned();
     }
-    // A dash needs no escape outside brackets.
-    text.split('-').map(regex_lite::escape).collect::<Vec<_>>().join("-")
+    text::escape(text)
 }

@@ -2,6 +2,7 @@
 
 mod later;
 mod random;
+mod strings;
 
 use std::fmt::Write;
 
@@ -170,6 +171,7 @@ data:
             ("several values", &[("size: 10", "size: 20"), ("lru", "lfu")]),
             ("an item", &[("south, weight: 1", "south, weight: 2")]),
             ("a value with its own quotes", &[("lru", "'lfu'")]),
+            ("a key after the others", &[("lru\n", "lru\n      ttl: 5\n")]),
             ("a key before another", &[("      mode", "      ttl: 5\n      mode")]),
             ("JSON", &[("\"retries\": 1", "\"retries\": 2")]),
             ("a comment", &[("# entries", "# items")]),
