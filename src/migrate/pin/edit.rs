@@ -33,11 +33,16 @@ impl Edit {
             let text = with_entry_edited(draft.files.get(&config.file)?, self.entry, |it| it.set_path(keys, value));
             Some((config.file.clone(), text))
         };
-        let text = match &self.change {
+        let (old, new) = match &self.change {
             Change::SetOption(option) => return in_entry(&["options", option], true.into()),
-            Change::Write(old, new) => rewritten(old.view(), Some(new))?,
-            Change::Remove(old) => rewritten(old.view(), None)?,
+            Change::Write(old, new) => (old.view(), Some(new)),
+            Change::Remove(old) => (old.view(), None),
         };
+        let text = rewritten(old, new)?;
+        // The node may be a part of the entry, such as a field of its target.
+        if draft.files.get(&config.file).map(String::as_str) == Some(old.span()?.source()) {
+            return Some((config.file.clone(), text));
+        }
         match config.patch_files.get(self.entry)? {
             Some(file) => draft.files.contains_key(file).then(|| (file.clone(), text)),
             None => in_entry(&["patch"], text.into()),

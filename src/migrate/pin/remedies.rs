@@ -8,7 +8,7 @@ use crate::config::Document;
 use crate::derive::invalid;
 use crate::migrate::compare::{Mismatch, key_of_list};
 use crate::path::{Path, Pointer, Selector, Step, Syntax};
-use crate::problem::{Fault, JsonFault, MergeFault, Pin, Problem, Suggestion, TargetFault};
+use crate::problem::{Fault, JsonFault, MergeFault, Pin, Problem, Remedy, Suggestion};
 
 /// Groups of edits that may lift a refusal. A later group is for when none of an earlier one does.
 ///
@@ -23,21 +23,27 @@ pub(super) fn for_refusal(problem: &Problem, today: Option<&Resource>) -> Vec<Ve
         change: Change::Write(suggestion.replace.clone(), suggestion.with.clone()),
         pin,
     };
-    let overwrite = |words: &str| {
-        let replacing = problem.suggestions.last().map(|last| correct(last, Pin::Added(words.to_owned())));
-        vec![Vec::from_iter(replacing), vec![option("allowOverwrite")]]
+    let overwrite = |words: Option<&str>| {
+        let dropping =
+            problem.suggestions.last().zip(words).map(|(last, words)| correct(last, Pin::Added(words.into())));
+        vec![Vec::from_iter(dropping), vec![option("allowOverwrite")]]
     };
     match &problem.fault {
-        Fault::Merge(MergeFault::ListWouldLose { .. }) => return overwrite("$patch: replace"),
-        Fault::Json(JsonFault::AddWouldLose { .. }) => return overwrite("op: replace"),
-        Fault::Target(TargetFault::NameMatchesNothing { .. }) => return vec![vec![option("allowNoMatch")]],
+        Fault::Merge(MergeFault::ListWouldLose { .. }) => return overwrite(Some("$patch: replace")),
+        Fault::Merge(MergeFault::BlankKey) => return overwrite(Some("null")),
+        Fault::Merge(MergeFault::TextWouldLose { .. }) => return overwrite(None),
+        Fault::Json(JsonFault::AddWouldLose { remedy: Remedy::RemoveFirst, .. }) => return overwrite(None),
+        Fault::Json(JsonFault::AddWouldLose { .. }) => return overwrite(Some("op: replace")),
         _ if invalid::entry_of(problem).is_some() => return vec![vec![option(invalid::OPTION)]],
         _ => {}
     }
     let root = origin.root.view();
     let mut around: Vec<_> = problem.at.iter().flat_map(|at| descent(root, at.view())).map(|(_, node)| node).collect();
+    let removal = |node: NodeRef<'_>| Edit { entry, change: Change::Remove(node.to_node()), pin: Pin::PartRemoved };
     let mut edits: Vec<_> = problem.suggestions.iter().map(|suggestion| correct(suggestion, Pin::Rewritten)).collect();
     if root.is_list() {
+        // kustomize passes over a member that means nothing to an operation.
+        edits.extend(around.get(1).filter(|_| matches!(problem.fault, Fault::Patch(_))).map(|&member| removal(member)));
         around.truncate(1);
         edits.extend(around.first().zip(today).and_then(|(&operation, today)| by_name(entry, operation, today)));
         edits.extend(matches!(problem.fault, Fault::Json(_)).then(|| option("createParents")));
@@ -45,10 +51,13 @@ pub(super) fn for_refusal(problem: &Problem, today: Option<&Resource>) -> Vec<Ve
     // An only child goes with its parent, which would be left empty.
     let parents = [root].into_iter().chain(around.clone());
     let removable = around.into_iter().zip(parents).filter(|(_, parent)| parent.len() > 1 || *parent == root);
-    let removable: Vec<_> = removable.map(|(node, _)| node).collect();
-    let removal =
-        |node: NodeRef<'_>| vec![Edit { entry, change: Change::Remove(node.to_node()), pin: Pin::PartRemoved }];
-    [edits].into_iter().chain(removable.into_iter().rev().map(removal)).collect()
+    let mut removals: Vec<_> = removable.map(|(node, _)| removal(node)).collect();
+    // A correction does what the author meant, but today the part may do nothing at all.
+    edits.extend(removals.pop());
+    let first = Vec::from_iter(matches!(problem.fault, Fault::Target(_)).then(|| option("allowNoMatch")));
+    // The last is for a shared file, which cannot be edited.
+    let last = Vec::from_iter(root.is_list().then(|| option("strict")));
+    [first, edits].into_iter().chain(removals.into_iter().rev().map(|edit| vec![edit])).chain([last]).collect()
 }
 
 /// The edits of one document that may remove a mismatch. None changes what the author meant to set.

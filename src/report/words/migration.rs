@@ -54,7 +54,7 @@ pub(super) fn of(fault: &MigrationFault, problem: &Problem, redactor: Redactor) 
             let how = match pin {
                 Pin::ByName(pointer) => format!("the patch now says {}", redactor.name(pointer)),
                 Pin::Added(words) => format!("the patch now says `{words}`"),
-                Pin::Rewritten => "the value is written as kustomize reads it".to_owned(),
+                Pin::Rewritten => "that part is written as kustomize reads it".to_owned(),
                 Pin::PartRemoved => "that part of the patch is removed".to_owned(),
                 Pin::ExtraPatch => "a patch is added at the end of the config".to_owned(),
             };
@@ -98,7 +98,7 @@ fn describe(difference: &BuildDifference, subject: &str, problem: &Problem, reda
                 .to_owned()
         }
         BuildDifference::Refused(fault) => match &**fault {
-            Fault::Merge(MergeFault::ListWouldLose { lost, .. })
+            Fault::Merge(MergeFault::ListWouldLose { lost, .. } | MergeFault::TextWouldLose { lost, .. })
             | Fault::Json(JsonFault::AddWouldLose { lost, .. }) => drops(lost),
             fault => {
                 let refusal = super::of(&Problem { fault: fault.clone(), ..problem.clone() }, redactor).summary;

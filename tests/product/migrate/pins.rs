@@ -100,3 +100,32 @@ fn a_long_list_takes_few_pins() {
     let said = assert_migrates(&folder, &["app"], &["app"]);
     assert!(said.matches("warning[pinned]").count() == 1 && folder.read("app/p.yaml").ends_with("$patch: replace\n"));
 }
+
+#[test]
+#[ignore = "needs kustomize"]
+fn likely_mistakes_keep_what_they_do_today_with_no_extra_patch() {
+    let json = |operation: &str| ("- {path: p.yaml, target: {kind: Deployment}}", format!("- {operation}\n"));
+    let merge = |patch: String| ("- path: p.yaml", patch);
+    let text = "{apiVersion: v1, kind: ConfigMap, metadata: {name: text}, data: {motd: \"a\\nb\\nc\\n\"}}";
+    let cases = [
+        merge(pod_patch("{containers: [{name: app, envFrom: [{secretRef: {name: db}}]}]}")),
+        merge(format!("{WORKER}  env:\n  # - {{name: D}}\n")),
+        merge(text.replace("a\\nb\\n", "")),
+        merge(pod_patch("{hostname: web, nodeSelector: {disks: null}}")),
+        merge(pod_patch("{hostname: web, containers: []}")),
+        json("{op: remove, path: /spec/replicas, value: 1}"),
+        json("{op: replace, path: /spec/template/spec/nodeSelector/Disk, value: hdd}"),
+        json("{op: copy, from: /metadata/name, path: /spec/template/spec/nodeSelector/disk}"),
+        ("- {path: p.yaml, target: {kind: Deployment, name: ''}}", SIDECAR.to_owned()),
+        ("- {path: p.yaml, target: {kind: Workers}}", SIDECAR.to_owned()),
+    ];
+    let mut all = String::new();
+    for (entry, patch) in cases {
+        let folder =
+            overlay(&format!("- text.yaml\npatches:\n{entry}\n"), &[("app/p.yaml", &patch), ("app/text.yaml", text)]);
+        let said = assert_migrates(&folder, &["app"], &["app"]);
+        assert!(!said.contains("at the end of the config"), "{said}");
+        all.extend(said.split_inclusive('\n').filter(|line| line.starts_with("warning") || line.starts_with("  fix")));
+    }
+    assert_snapshot!(all);
+}
