@@ -45,6 +45,7 @@ impl Plan {
         let Some((name, text)) = assignment.split_once('=') else {
             return self.problems.push(Problem::new(ConfigFault::ParamWithoutValue));
         };
+        self.has_overrides = true;
         let (mut is_known, mut fault) = (false, None);
         for params in self.patches.iter_mut().map(|patch| &mut patch.params) {
             let keys: Vec<_> = if params.get(name).is_some() { vec![name] } else { name.split('.').collect() };

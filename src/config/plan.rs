@@ -27,6 +27,8 @@ pub struct Plan {
     pub problems: Vec<Problem>,
     pub(crate) merge_keys: Vec<ConfiguredKey>,
     pub(crate) schemas: Table,
+    /// A parameter has a value that is not the config's own.
+    pub(crate) has_overrides: bool,
     /// The result will be written over the input's files.
     pub(crate) rewrites_files: bool,
     pub(super) denies_all_warnings: bool,

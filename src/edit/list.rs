@@ -123,20 +123,31 @@ impl Outline {
                 moving.push(((Some(start), 0), (last_staying, moving.len() + 1)));
             }
         }
-        let mut slots: Vec<_> =
-            order.clone().map(|start| (Some(start), 0)).chain(moving.iter().map(|&(_, to)| to)).collect();
-        slots.sort_unstable();
-        let number = |slot| slots.partition_point(|&other| other < slot);
-        let mut counts = PrefixSums(vec![0; slots.len()]);
-        order.for_each(|start| counts.add(number((Some(start), 0)), self.pieces[&start].len().cast_signed()));
-        let make_move = |(from, to)| {
-            counts.add(number(from), -1);
-            let indexes = (counts.before(number(from)), counts.before(number(to)));
-            counts.add(number(to), 1);
-            indexes
-        };
-        moving.into_iter().map(make_move).filter(|(from, to)| from != to).collect()
+        moves_between_slots(order.map(|start| (start, self.pieces[&start].len())), moving)
     }
+}
+
+/// A position in a list: `(Some(index), 0)` is where a piece starts, and `(before, n)` is the nth position behind that.
+type Slot = (Option<usize>, usize);
+
+/// The indexes, from and to, with which each item in turn moves between slots. `pieces` are their starts and lengths.
+pub(crate) fn moves_between_slots(
+    pieces: impl Iterator<Item = (usize, usize)> + Clone,
+    moving: Vec<(Slot, Slot)>,
+) -> Vec<(usize, usize)> {
+    let mut slots: Vec<_> =
+        pieces.clone().map(|(start, _)| (Some(start), 0)).chain(moving.iter().map(|&(_, to)| to)).collect();
+    slots.sort_unstable();
+    let number = |slot| slots.partition_point(|&other| other < slot);
+    let mut counts = PrefixSums(vec![0; slots.len()]);
+    pieces.for_each(|(start, length)| counts.add(number((Some(start), 0)), length.cast_signed()));
+    let make_move = |(from, to)| {
+        counts.add(number(from), -1);
+        let indexes = (counts.before(number(from)), counts.before(number(to)));
+        counts.add(number(to), 1);
+        indexes
+    };
+    moving.into_iter().map(make_move).filter(|(from, to)| from != to).collect()
 }
 
 /// A Fenwick tree, which keeps reordering a long list from taking quadratic time.

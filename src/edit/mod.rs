@@ -7,6 +7,7 @@ mod change;
 mod editable;
 mod list;
 mod protected;
+mod read;
 mod undo;
 
 use krm_fn::yaml::{Node, NodeRef};
@@ -14,8 +15,9 @@ use krm_fn::yaml::{Node, NodeRef};
 pub(crate) use self::budget::Budget;
 pub use self::change::{Change, ChangeKind};
 pub(crate) use self::editable::Editable;
-pub(crate) use self::list::{ListEdit, Outline};
+pub(crate) use self::list::{ListEdit, Outline, moves_between_slots};
 pub(crate) use self::protected::{HeaderAccess, Removal, own_data, without_bookkeeping};
+pub(crate) use self::read::{Purpose, Read};
 pub(crate) use self::undo::Checkpoint;
 use crate::document;
 use crate::path::Location;
@@ -26,14 +28,25 @@ pub(crate) struct Editor<'b> {
     pub header: HeaderAccess,
     /// The JSON patch operation that is being applied. It is logged as the cause of every change that it makes.
     pub operation: Option<Node>,
+    /// The resource that is being read in place of the edited one.
+    pub source: Option<usize>,
     pub problems: Vec<Problem>,
+    pub reads: Vec<Read>,
     changes: Vec<Change>,
     budget: &'b mut Budget,
 }
 
 impl<'b> Editor<'b> {
     pub fn new(budget: &'b mut Budget) -> Self {
-        Self { header: HeaderAccess::Data, operation: None, problems: Vec::new(), changes: Vec::new(), budget }
+        Self {
+            header: HeaderAccess::Data,
+            operation: None,
+            source: None,
+            problems: Vec::new(),
+            reads: Vec::new(),
+            changes: Vec::new(),
+            budget,
+        }
     }
 
     pub fn finish(self) -> (Vec<Change>, Vec<Problem>) {

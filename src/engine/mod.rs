@@ -19,7 +19,7 @@ use krm_fn::{Host, Resource, Severity};
 
 use self::pass::Pass;
 use crate::config::Plan;
-use crate::edit::Change;
+use crate::edit::{Change, Read};
 use crate::patch::{ListMerge, Verdict};
 use crate::problem::Problem;
 use crate::target::{Header, Index, Subject};
@@ -70,6 +70,8 @@ pub(crate) struct Application {
     pub verdict: Verdict,
     /// In order.
     pub changes: Box<[Change]>,
+    /// What its outcome depends on.
+    pub reads: Box<[Read]>,
     /// How each list of the patch was merged.
     pub lists: Box<[ListMerge]>,
 }

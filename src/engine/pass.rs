@@ -111,8 +111,8 @@ impl<'p> Pass<'p> {
             if log.problems.iter().any(Problem::is_error) {
                 verdict = Verdict::Failed;
             }
-            let (changes, lists) = (log.changes.into(), log.lists.into());
-            self.record(Application { patch: number, resource, verdict, changes, lists }, log.problems);
+            let (changes, reads, lists) = (log.changes.into(), log.reads.into(), log.lists.into());
+            self.record(Application { patch: number, resource, verdict, changes, reads, lists }, log.problems);
             if documents.iter().any(|document| document.secrecy == Secrecy::Secret) {
                 self.problems.note_secret_in(resource);
             }

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::Application;
 use super::pass::Pass;
-use crate::edit::{Change, Editable, Editor};
+use crate::edit::{Change, Editable, Editor, Purpose};
 use crate::patch::Verdict;
 use crate::path::{Path, Step};
 use crate::problem::RunFault;
@@ -69,7 +69,7 @@ impl Pass<'_> {
                     // The log is in the order of the patches, and must still replay.
                     let patch = last_writers.entry(workload).or_default();
                     *patch = self.log[cause].patch.max(*patch);
-                    self.annotate(workload, &key, checksum, *patch);
+                    self.annotate(workload, (config, &key, checksum), *patch);
                 } else if let Some(cause) = changed {
                     self.warn_of_stale_checksum(workload, cause);
                 }
@@ -145,7 +145,7 @@ impl Pass<'_> {
         users.collect()
     }
 
-    fn annotate(&mut self, workload: usize, key: &str, checksum: &str, patch: usize) {
+    fn annotate(&mut self, workload: usize, (config, key, checksum): (usize, &str, &str), patch: usize) {
         let resource = &mut self.subjects[workload].resource;
         let origin = &self.plan.patches[patch].origin;
         let keys = [pod_template_path(resource).unwrap_or_default(), &ANNOTATIONS, &[key]].concat();
@@ -158,10 +158,16 @@ impl Pass<'_> {
         let mut editor = Editor::new(&mut self.budget);
         Editable::root(&mut resource.root)
             .field_at(&keys[..depth], &mut |map| editor.set_field(map, keys[depth], value.clone(), origin.root.view()));
+        editor.source = Some(config);
+        DATA_FIELDS.iter().for_each(|field| editor.note_read(Path::of_keys(&[field]), Purpose::Compute));
+        let reads = std::mem::take(&mut editor.reads).into();
         let (changes, problems) = editor.finish();
         let problems = problems.into_iter().map(|problem| problem.within(origin)).collect();
         let (verdict, changes) = (Verdict::Applied, changes.into());
-        self.record(Application { patch, resource: workload, verdict, changes, lists: Box::default() }, problems);
+        self.record(
+            Application { patch, resource: workload, verdict, changes, reads, lists: Box::default() },
+            problems,
+        );
     }
 
     /// A chart computes its `checksum/…` annotation before the patch runs.

@@ -58,7 +58,7 @@ impl Applier<'_> {
             let label = label_of(list.view(), index, std::iter::empty());
             list.item(index, label.as_deref(), |container| {
                 if container.view().is_map() && !cx.editor.is_over_limit() {
-                    cx.scope.container = cx.scope.object.as_ref().map(|_| container.view().to_node());
+                    cx.scope.container = cx.scope.object.as_ref().map(|_| cx.bind(container.at, container.view()));
                     is_applied |= self.apply_at(cx, container, SchemaCursor::container()) == Verdict::Applied;
                 }
             });

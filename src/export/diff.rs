@@ -8,6 +8,7 @@ use super::operation::Operation;
 use super::trace::{Intent, ListTrace, Trace};
 use super::{Refused, holds_annotations, item};
 use crate::align::{Alignment, Features, ItemKey};
+use crate::edit::moves_between_slots;
 use crate::path::{Path, Step};
 use crate::schema::Identity;
 
@@ -139,19 +140,17 @@ impl<'a> List<'a> {
     }
 
     fn move_items(&self, guards: &mut Guards<'_>, stays: &[bool]) {
-        // For each item that is left, its index in the new list.
-        let mut order: Vec<usize> = self.alignment.new_of.iter().flatten().copied().collect();
-        let index_in = |order: &[usize], new| order.iter().position(|&other| other == new).unwrap_or_default();
-        let mut previous = None;
-        for new in (0..stays.len()).filter(|&new| self.alignment.old_of[new].is_some()) {
-            if !stays[new] {
-                let from = index_in(&order, new);
-                order.remove(from);
-                let to = previous.map_or(0, |previous| index_in(&order, previous) + 1);
-                order.insert(to, new);
-                guards.push(Operation::Move { from: self.path.join(item(from)), to: self.path.join(item(to)) });
+        let paired = self.alignment.old_of.iter().zip(stays).filter_map(|(old, &stays)| Some(((*old)?, stays)));
+        // Each item has a slot in the base's order. One that moves has a second, behind the last one that stays.
+        let (mut last_staying, mut moving) = (None, Vec::new());
+        for (old, stays) in paired.clone() {
+            match stays {
+                true => last_staying = Some(old),
+                false => moving.push(((Some(old), 0), (last_staying, moving.len() + 1))),
             }
-            previous = Some(new);
+        }
+        for (from, to) in moves_between_slots(paired.map(|(old, _)| (old, 1)), moving) {
+            guards.push(Operation::Move { from: self.path.join(item(from)), to: self.path.join(item(to)) });
         }
     }
 

@@ -58,6 +58,15 @@ impl<'s> Guards<'s> {
         self.test_known(path, Node::null().view());
     }
 
+    /// No operation tests a length, but the index at which a new item arrives shows it.
+    pub fn test_length(&mut self, path: &Path, list: NodeRef<'_>) {
+        let (end, last) = (Step::Item { index: list.len(), label: Some("-") }, path.join(item(list.len())));
+        let mark = || Node::from("end of list");
+        self.push(Operation::Add(path.join(end), mark()));
+        self.push(Operation::Test(last.clone(), mark()));
+        self.push(Operation::Remove(last));
+    }
+
     /// Tests that an index still leads to the same item.
     pub fn test_item(
         &mut self,

@@ -11,7 +11,6 @@ mod into;
 mod item_key;
 mod operation;
 mod patches;
-mod reads;
 mod resource;
 mod site;
 mod target;

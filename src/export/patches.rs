@@ -4,14 +4,14 @@ use krm_fn::Resource;
 use krm_fn::yaml::{Node, NodeRef};
 
 use super::operation::{Operation, patch_text};
-use super::reads::{self, Purpose, Read};
 use super::resource::History;
 use super::target::{Target, Targets};
 use super::trace::Intent;
 use super::{ANNOTATIONS, Refusal, Refused};
-use crate::config::{Patch, Plan, Selection};
-use crate::edit::Change;
+use crate::config::{Document, Patch, Plan, Selection};
+use crate::edit::{Change, Purpose, Read};
 use crate::engine::{Application, Outcome, Run};
+use crate::expression::Extent;
 use crate::patch::Body;
 use crate::path::{Path, Step};
 use crate::problem::{ExportFault, Problem, Secrecy, Unsupported};
@@ -23,7 +23,7 @@ pub fn patches(plan: &Plan, run: &Run) -> Result<Node, Refusal> {
         return Err(Refusal(run.problems.clone()));
     }
     let mut log = Log::new(run);
-    run.log.iter().for_each(|application| log.follow(&plan.patches[application.patch], application));
+    run.log.chunk_by(|a, b| a.patch == b.patch).for_each(|applications| log.follow_patch(plan, applications));
     let Log { mut histories, mut refused, by_resource, .. } = log;
 
     // A deletion may free a name that another resource takes.
@@ -78,13 +78,27 @@ impl<'r> Log<'r> {
         })
     }
 
+    /// Follows one patch through the resources that it has met.
+    fn follow_patch(&mut self, plan: &Plan, applications: &[Application]) {
+        let Some(patch) = applications.first().map(|first| &plan.patches[first.patch]) else { return };
+        // A patch sees other resources as they were before it.
+        for read in applications.iter().flat_map(guarded_reads) {
+            read.resource.into_iter().for_each(|source| self.note_read(source, &read.path, read.purpose, read.extent));
+        }
+        let mentions_params = |document: &Document| document.origin.root.view().to_json().contains("params");
+        let may_write_override = plan.has_overrides && patch.documents.iter().any(mentions_params);
+        for application in applications {
+            self.follow(patch, application);
+            let mut changes = application.changes.iter().filter(|_| may_write_override);
+            let secret = changes.find(|change| self.history(application.resource).writes_secret(change));
+            self.refused
+                .extend(secret.map(|it| (application.resource, (ExportFault::SecretFromFlag, it.path.clone()))));
+        }
+    }
+
     fn follow(&mut self, patch: &Patch, application: &Application) {
         let (resource, changes) = (application.resource, &application.changes);
-        // What led to no change needs no test, unless the config states that test itself.
-        let counts =
-            |read: &&Read| !changes.is_empty() || (read.purpose == Purpose::Test && !is_set(&read.cause, "optional"));
-        let all = reads::of(application);
-        let mut reads: Vec<_> = all.iter().filter(counts).collect();
+        let mut reads: Vec<_> = guarded_reads(application).filter(|read| read.resource.is_none()).collect();
         reads.sort_by_key(|read| read.changes_before);
         let mut reads = reads.into_iter().peekable();
         let mut copied = None;
@@ -92,28 +106,38 @@ impl<'r> Log<'r> {
             while let Some(read) = reads.next_if(|read| read.changes_before <= index) {
                 // A move logs its removal first.
                 let write = (index..changes.len()).take(2).find(|&it| changes[it].kind.new_value().is_some());
-                let write = write.filter(|&it| changes[it].cause.is(&read.cause));
-                let write = write.filter(|_| read.purpose == Purpose::Copy && read.resource.is_none());
+                let write = write.filter(|&it| read.purpose == Purpose::Copy && changes[it].cause.is(&read.cause));
                 match write.and_then(|it| self.history(resource).note_secret_copy(&read.path, &changes[it])) {
                     Some(()) => copied = write,
-                    None => self.note_read(read.resource.unwrap_or(resource), &read.path, read.purpose),
+                    None => self.note_read(resource, &read.path, read.purpose, read.extent),
                 }
             }
             let Some(change) = changes.get(index).filter(|_| copied != Some(index)) else { continue };
-            // A string can only be replaced whole, so the result depends on all of it.
-            let is_in_string = change.path.enclosing_string().is_some();
-            let needs_absence = is_set(&change.cause, "ifAbsent") && matches!(change.path.last(), Some(Step::Key(_)));
-            if is_in_string || needs_absence {
-                self.note_read(resource, &change.path, Purpose::Compute);
+            if depends_on_old_value(change) {
+                self.note_read(resource, &change.path, Purpose::Compute, Extent::Value);
             }
             self.history(resource).note_change(change, intent_of(patch, change));
         }
     }
 
-    fn note_read(&mut self, resource: usize, path: &Path, purpose: Purpose) {
-        let refusal = self.history(resource).note_read(path, purpose).err();
+    fn note_read(&mut self, resource: usize, path: &Path, purpose: Purpose, extent: Extent) {
+        let refusal = self.history(resource).note_read(path, purpose, extent).err();
         self.refused.extend(refusal.map(|refusal| (resource, refusal)));
     }
+}
+
+/// What has led to no change needs no test, unless the config itself requires that test to pass.
+fn guarded_reads(application: &Application) -> impl Iterator<Item = &Read> {
+    let is_required =
+        |read: &Read| read.cause.get("op").is_some_and(|op| op.text() == "test") && !is_set(&read.cause, "optional");
+    application.reads.iter().filter(move |read| !application.changes.is_empty() || is_required(read))
+}
+
+/// Whether a change would differ if its place held something else. A plain patch can only replace a string whole.
+fn depends_on_old_value(change: &Change) -> bool {
+    let edits_text = change.cause.get("op").is_some_and(|op| ["substitute", "append", "prepend"].contains(&op.text()));
+    let is_new_item = matches!(change.path.last(), Some(Step::Item { .. })) && change.kind.old_value().is_none();
+    change.path.enclosing_string().is_some() || (!is_new_item && (edits_text || is_set(&change.cause, "ifAbsent")))
 }
 
 fn is_set(operation: &Node, flag: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Turns all that a run did to one resource, and all that it read there, into one JSON patch.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use krm_fn::Resource;
 use krm_fn::annotations::is_bookkeeping;
 use krm_fn::yaml::{Kind, Node, NodeRef};
@@ -8,10 +8,10 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 use super::guards::{Guards, is_secret};
 use super::item_key::ItemKeys;
 use super::operation::Operation;
-use super::reads::Purpose;
 use super::trace::{Intent, Trace};
-use super::{ANNOTATIONS, Refused, children, diff};
-use crate::edit::{Change, ChangeKind, own_data};
+use super::{ANNOTATIONS, Refused, children, diff, holds_annotations};
+use crate::edit::{Change, ChangeKind, Purpose, own_data};
+use crate::expression::Extent;
 use crate::path::{Path, Step};
 use crate::problem::{ExportFault, Unsupported};
 use crate::redact::SecretPlaces;
@@ -27,9 +27,10 @@ pub(super) struct History {
     trace: Trace,
     secrets: SecretPlaces,
     /// The places in the base that the result depends on.
-    reads: Vec<(Path, Purpose)>,
+    reads: Vec<(Path, Purpose, Extent)>,
     /// A Secret's values that are copied within the resource, which a patch can do without holding them.
     copies: Vec<(Path, Path)>,
+    destinations: PathSet,
 }
 
 /// A resource as a JSON patch meets it: kustomize's own annotations are none of its business, but their map is there.
@@ -44,22 +45,36 @@ pub(super) fn as_patched(resource: &Resource) -> Node {
 impl History {
     pub fn new(before: &Resource, secrets: SecretPlaces) -> Self {
         let base = as_patched(before);
-        Self { start: base.clone(), base, trace: Trace::Untouched, secrets, reads: Vec::new(), copies: Vec::new() }
+        Self {
+            start: base.clone(),
+            base,
+            trace: Trace::Untouched,
+            secrets,
+            reads: Vec::new(),
+            copies: Vec::new(),
+            destinations: PathSet::default(),
+        }
     }
 
     pub fn note_change(&mut self, change: &Change, intent: Intent) {
         self.trace.follow(self.start.view(), change, intent);
     }
 
+    pub fn writes_secret(&self, change: &Change) -> bool {
+        change.kind.new_value().is_some_and(|value| is_secret(&self.secrets, &change.path, value.view()))
+    }
+
     /// Notes that the result depends on the value that is now at `path`.
-    pub fn note_read(&mut self, path: &Path, purpose: Purpose) -> Result<(), Refused> {
-        let Some((origin, _)) = self.trace.origin_of(path) else { return Ok(()) };
-        if self.copies.iter().any(|(_, to)| overlap(to, &origin)) {
+    pub fn note_read(&mut self, path: &Path, purpose: Purpose, extent: Extent) -> Result<(), Refused> {
+        let Some((origin, trace)) = self.trace.origin_of(path) else { return Ok(()) };
+        let is_untouched = matches!(trace, Trace::Untouched);
+        if self.destinations.overlaps(&origin) {
             return if purpose == Purpose::Test { Ok(()) } else { Err((ExportFault::NeedsSecret, origin)) };
         }
         // Only a test of the whole value means that the config holds it.
-        let is_partial = purpose == Purpose::Test && path.enclosing_string().is_some();
-        self.reads.push((origin, if is_partial { Purpose::Compute } else { purpose }));
+        let is_partial = path.enclosing_string().is_some() || !is_untouched;
+        let purpose = if is_partial { Purpose::Compute } else { purpose };
+        self.reads.push((origin, purpose, if path.enclosing_string().is_some() { Extent::Value } else { extent }));
         Ok(())
     }
 
@@ -74,6 +89,7 @@ impl History {
         }
         *to.iter().try_fold(&mut self.trace, |trace, key| trace.field_mut(key))? = Trace::Untouched;
         self.start.set_path(&to, value);
+        self.destinations.insert(&write.path);
         self.copies.push((from.clone(), write.path.clone()));
         Some(())
     }
@@ -82,14 +98,21 @@ impl History {
     pub fn operations(mut self, after: Option<&Resource>) -> Result<Vec<Operation>, Refused> {
         let mut guards = Guards::new(&self.secrets);
         let mut keys = HashMap::default();
-        for (path, purpose) in &self.reads {
-            test_read(&mut guards, self.base.view(), path, *purpose, &mut keys)?;
+        // The test of a value makes those of its parts needless.
+        self.reads.sort_by_key(|(path, ..)| path.depth());
+        let mut seen = HashSet::default();
+        for read in self.reads.iter().filter(|&read| seen.insert(read)) {
+            test_read(&mut guards, self.base.view(), read, &mut keys)?;
         }
         let after = after.map(as_patched);
         if let Some(after) = after.as_ref().map(Node::view) {
-            for (index, (from, to)) in self.copies.iter().enumerate() {
-                let is_needed = from.find_in(after).is_some()
-                    || self.copies[index + 1..].iter().any(|(a, b)| overlap(a, from) || overlap(b, from));
+            let (mut later, mut is_needed_later) = (PathSet::default(), Vec::new());
+            for (from, to) in self.copies.iter().rev() {
+                is_needed_later.push(later.overlaps(from));
+                [from, to].into_iter().for_each(|path| later.insert(path));
+            }
+            for ((from, to), is_needed_later) in self.copies.iter().zip(is_needed_later.into_iter().rev()) {
+                let is_needed = is_needed_later || from.find_in(after).is_some();
                 let (from, to) = (from.clone(), to.clone());
                 if is_needed {
                     // Where the source has gone, kustomize would copy a `null`.
@@ -111,6 +134,24 @@ impl History {
     }
 }
 
+#[derive(Default)]
+struct PathSet {
+    paths: HashSet<Path>,
+    prefixes: HashSet<Path>,
+}
+
+impl PathSet {
+    fn insert(&mut self, path: &Path) {
+        self.paths.insert(path.clone());
+        self.prefixes.extend((0..path.depth()).map(|depth| path.prefix(depth)));
+    }
+
+    /// Whether a path is in the set, or lies inside or around one that is.
+    fn overlaps(&self, path: &Path) -> bool {
+        self.prefixes.contains(path) || (0..=path.depth()).any(|depth| self.paths.contains(&path.prefix(depth)))
+    }
+}
+
 fn overlap(a: &Path, b: &Path) -> bool {
     a.starts_with(b) || b.starts_with(a)
 }
@@ -128,8 +169,7 @@ fn exists(path: &Path) -> Operation {
 fn test_read<'n>(
     guards: &mut Guards<'_>,
     base: NodeRef<'n>,
-    path: &Path,
-    purpose: Purpose,
+    (path, purpose, extent): &(Path, Purpose, Extent),
     keys: &mut HashMap<Path, ItemKeys<'n>>,
 ) -> Result<(), Refused> {
     let (mut at, mut value) = (Path::default(), base);
@@ -152,10 +192,12 @@ fn test_read<'n>(
         };
         at.push(step);
     }
-    match purpose {
-        Purpose::Test => guards.test_known(&at, value),
-        Purpose::Presence => guards.push(exists(&at)),
-        Purpose::Copy | Purpose::Compute => guards.test(&at, value)?,
+    match (extent, purpose) {
+        (Extent::Presence, _) if !holds_annotations(&at) && !value.is_null() => guards.push(exists(&at)),
+        (Extent::Presence, _) if !value.is_null() => {}
+        (Extent::Length, _) if value.is_list() => guards.test_length(&at, value),
+        (_, Purpose::Test) => guards.test_known(&at, value),
+        _ => guards.test(&at, value)?,
     }
     Ok(())
 }

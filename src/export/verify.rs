@@ -83,6 +83,7 @@ fn run_configs(site: &Site<'_>, input: Snapshot) -> Result<(Plan, Run), Refusal>
     let settings = site.settings.clone().with_paths(from_here);
     let mut plan = Plan::of_files(&settings.configs, &Reach { base: settings.base, root: settings.root }, Host::Other);
     settings.set.iter().for_each(|assignment| plan.set_param(assignment));
+    settings.set.iter().for_each(|assignment| plan.set_param(assignment));
     if settings.deny_warnings {
         plan.deny_warnings();
     }

@@ -68,6 +68,10 @@ impl Function {
     pub const NOT: Self = Self("!");
     pub const NEGATE: Self = Self("-");
 
+    pub fn is_size(self) -> bool {
+        self.0 == "size"
+    }
+
     pub fn named(name: &str, count: usize) -> Result<Self, SyntaxCause> {
         let fitting = BY_ARGUMENT_COUNT.get(count).copied().into_iter().chain((count > 0).then_some(VARIADIC));
         if let Some(found) = fitting.flat_map(str::split_whitespace).find(|&known| known == name) {

@@ -12,6 +12,7 @@ mod library;
 mod operators;
 mod parser;
 mod patterns;
+mod reads;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ use krm_fn::yaml::{Node, NodeRef};
 use self::budget::Budget;
 pub use self::error::{EvaluationError, SyntaxError};
 use self::parser::{Dialect, Program};
+pub(crate) use self::reads::Extent;
 pub use self::value::Value;
 
 /// A variable that an expression in a config may read.

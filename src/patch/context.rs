@@ -7,7 +7,7 @@ use krm_fn::yaml::{Node, NodeRef};
 
 use super::expressions::Scope;
 use super::options::Options;
-use crate::edit::{Budget, Change, Checkpoint, Editable, Editor};
+use crate::edit::{Budget, Change, Checkpoint, Editable, Editor, Read};
 use crate::path::{Location, Path, Pointer};
 use crate::problem::{Fault, Problem};
 use crate::schema::{DeclaredKey, KeySource, ListSchema, SchemaCursor, WellKnownKind};
@@ -78,6 +78,7 @@ pub(crate) enum ListBasis {
 #[derive(Default)]
 pub(crate) struct Log {
     pub changes: Vec<Change>,
+    pub reads: Vec<Read>,
     pub lists: Vec<ListMerge>,
     pub problems: Vec<Problem>,
 }
@@ -105,9 +106,10 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub fn finish(self) -> Log {
+    pub fn finish(mut self) -> Log {
+        let reads = std::mem::take(&mut self.editor.reads);
         let (changes, problems) = self.editor.finish();
-        Log { changes, lists: self.lists, problems }
+        Log { changes, reads, lists: self.lists, problems }
     }
 
     /// A point to return to, if the patch turns out not to apply to `start`.

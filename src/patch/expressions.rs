@@ -6,9 +6,10 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 use super::{Context, with_key_renamed};
 use crate::align::{Finder, Found, ItemKey};
 use crate::document;
+use crate::edit::{Purpose, Read};
 use crate::expression::{EvaluationError, Expression, Variable, Variables};
 use crate::nearest::is_typo;
-use crate::path::Location;
+use crate::path::{Location, Path};
 use crate::problem::{DirectiveFault, ExpressionFault, PatchFault, Problem};
 use crate::schema::{Identity, SchemaCursor};
 
@@ -20,8 +21,22 @@ pub(crate) struct Scope {
     /// The resource before the patch. Holding it makes edits copy, so only a patch with expressions does.
     pub object: Option<Node>,
     pub params: Option<Node>,
-    pub container: Option<Node>,
-    pub item: Option<Node>,
+    pub container: Option<Bound>,
+    pub item: Option<Bound>,
+}
+
+/// The value of a variable, and where and when it was taken from the resource.
+#[derive(Clone)]
+pub(crate) struct Bound {
+    value: Node,
+    path: Path,
+    changes_before: usize,
+}
+
+impl Context<'_> {
+    pub fn bind(&self, at: Location<'_>, value: NodeRef<'_>) -> Bound {
+        Bound { value: value.to_node(), path: at.to_path(), changes_before: self.editor.change_count() }
+    }
 }
 
 /// An expression, and the string in the config that holds it.
@@ -52,7 +67,7 @@ impl WrittenExpression {
         at: Location<'_>,
         this: Option<NodeRef<'_>>,
     ) -> Result<bool, Box<Problem>> {
-        self.run(cx, at, this, Expression::holds)
+        self.run(cx, at, this, Purpose::Condition, Expression::holds)
     }
 
     fn run<T>(
@@ -60,12 +75,29 @@ impl WrittenExpression {
         cx: &mut Context<'_>,
         at: Location<'_>,
         this: Option<NodeRef<'_>>,
+        purpose: Purpose,
         evaluate: impl FnOnce(&Expression, Variables<'_>) -> Result<T, EvaluationError>,
     ) -> Result<T, Box<Problem>> {
         let Scope { object, params, container, item } = &cx.scope;
-        let [object, params, container, item] =
-            [object, params, container, item].map(|node| node.as_ref().map(Node::view));
-        evaluate(&self.expression, Variables { object, this, container, item, params }).map_err(|error| {
+        let [object, params] = [object, params].map(|node| node.as_ref().map(Node::view));
+        let [container_value, item_value] = [container, item].map(|bound| bound.as_ref().map(|it| it.value.view()));
+        let variables = Variables { object, this, container: container_value, item: item_value, params };
+        let editor = &mut cx.editor;
+        self.expression.visit_reads(variables, |variable, inside, extent| {
+            let of_bound = |bound: &Option<Bound>| bound.as_ref().map(|it| (it.path.clone(), it.changes_before));
+            let start = match variable {
+                Variable::Object => Some((Path::default(), 0)),
+                Variable::This => Some((at.to_path(), editor.change_count())),
+                Variable::Container => of_bound(container),
+                Variable::Item => of_bound(item),
+                Variable::Params => None,
+            };
+            let Some((mut path, changes_before)) = start else { return };
+            inside.steps().for_each(|step| path.push(step));
+            let (resource, cause) = (None, editor.operation.clone().unwrap_or_else(|| self.node.clone()));
+            editor.reads.push(Read { path, changes_before, resource, purpose, extent, cause });
+        });
+        evaluate(&self.expression, variables).map_err(|error| {
             if error.is_too_costly() {
                 cx.editor.stop();
             }
@@ -123,14 +155,14 @@ impl Expressions {
     ) -> Result<Node, Box<Problem>> {
         let Some(by_text) = self.0.as_ref().filter(|_| holds_expression(value)) else { return Ok(value.to_node()) };
         if let Some(expression) = value.get(EXPR).and_then(|text| by_text.get(text.text())) {
-            return Ok(expression.run(cx, at, old, Expression::evaluate)?.written_like(value));
+            return Ok(expression.run(cx, at, old, Purpose::Compute, Expression::evaluate)?.written_like(value));
         }
         // A map or list at a string merges into the document that the string holds.
         let document =
             old.filter(|old| old.kind() == Kind::String).and_then(|old| document::read_any(at.field_name(), old));
         let old = document.as_ref().map(Node::view).or(old);
         let outer_container =
-            old.filter(|_| schema.is_container()).map(|old| cx.scope.container.replace(old.to_node()));
+            old.filter(|_| schema.is_container()).map(|old| cx.scope.container.replace(cx.bind(at, old)));
         let resolved = match value.is_list() {
             true => self.resolve_items(cx, at, (value, old), schema),
             false => value.fields().try_fold(value.to_node(), |mut map, (key, child)| {

@@ -139,6 +139,17 @@ fn a_target_names_no_more_than_it_takes() {
 }
 
 #[test]
+fn a_value_from_the_command_line_is_not_written_into_a_secret() {
+    let config = "spec:\n  params: {password: none}\n  patches:\n  - patch: {stringData: {password: {$expr: params.password}}}\n";
+    let folder = Folder::with(&[("c.yaml", &whole_config(config))]);
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}}";
+    assert!(folder.patch(&["export", "-c", "c.yaml"], secret).succeeded().stdout.contains("password: none"));
+    let refused = folder.patch(&["export", "-c", "c.yaml", "--set", "password=hunter2"], secret).failed();
+    assert_eq!(refused.stdout, "");
+    insta::assert_snapshot!(refused.stderr);
+}
+
+#[test]
 fn flags_that_do_not_go_together_are_refused() {
     for arguments in ["", "--into .", "-c c.yaml --refresh", "-c c.yaml --into . in.yaml", "-c c.yaml --early in.yaml"]
     {

@@ -48,7 +48,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                 let length = list.view().len();
                 return indexes.into_iter().try_for_each(|index| {
                     let index = index - (length - list.view().len());
-                    self.choose(list.view().item(index));
+                    self.choose(list.at.item(index, None), list.view().item(index));
                     self.branch(at, |walk| walk.on_item(depth, list, index, &schema))
                 });
             }
@@ -58,7 +58,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             }
             Resolved::AppendFitting(selector) => (list.view().len(), Some(selector), None),
         };
-        neighbour.into_iter().for_each(|index| self.choose(list.view().item(index)));
+        neighbour.into_iter().for_each(|index| self.choose(list.at.item(index, None), list.view().item(index)));
         if !self.arrive(at.item(index, None), None, schema.items)? || self.removes() {
             return Ok(());
         }
@@ -133,7 +133,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             (&[index], Need::InsertionPoint) => Ok(Resolved::InsertBeside(index, selector)),
             ([_, ..], _) if may_fit_several => Ok(Resolved::Chosen(indexes)),
             (&[index], _) => {
-                self.choose(items.item(index));
+                self.choose(list.at.item(index, None), items.item(index));
                 Ok(Resolved::Existing(index))
             }
             ([_, _, ..], _) => {
@@ -162,7 +162,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let (at, items) = (list.at, list.view());
         let Some(item) = items.item(index) else { return Ok(()) };
         if schema.items.is_container() && self.operation.expression_count() > 0 {
-            self.cx.scope.container = Some(item.to_node());
+            self.cx.scope.container = Some(self.cx.bind(at.item(index, None), item));
         }
         if self.is_last(depth) && !self.arrive(at.item(index, None), Some(item), schema.items)? {
             return Ok(());

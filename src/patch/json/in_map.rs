@@ -3,7 +3,7 @@
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::walk::{Outcome, Stop, Task, Walk};
-use crate::edit::{Editable, Removal, without_bookkeeping};
+use crate::edit::{Editable, Purpose, Removal, without_bookkeeping};
 use crate::nearest::{near_miss, typo_of};
 use crate::patch::removals::MAX_COMPARED_NAMES;
 use crate::patch::{documents, strategic};
@@ -56,7 +56,7 @@ impl<'a> Walk<'_, 'a> {
             _ => drop(own_fields),
         }
         keys.iter().try_for_each(|key| {
-            self.choose(map.get(key));
+            self.choose(map.at.key(key), map.get(key));
             self.branch(at, |walk| {
                 // Beside maps, one line such as `TODO: later` is no document.
                 let is_plain_text =
@@ -141,7 +141,10 @@ impl<'a> Walk<'_, 'a> {
     ) -> Outcome {
         let (at, inner) = (map.at, schema.field(key));
         let new = match self.task {
-            Task::Test if self.is_extended() && self.value.view().is_null() => return Ok(()),
+            Task::Test if self.is_extended() && self.value.view().is_null() => {
+                self.cx.editor.note_read(at.key(key).to_path(), Purpose::Test);
+                return Ok(());
+            }
             Task::Test => {
                 self.check_spelling(depth, at)?;
                 return Err(self.failed(at.key(key), JsonFault::TestFailed { wanted: self.value.clone(), found: None }));

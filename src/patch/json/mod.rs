@@ -116,12 +116,16 @@ fn read<'a>(
     schema: SchemaCursor<'a>,
 ) -> Result<Option<Node>, Stop> {
     let is_its_source = |source: &&Source| operation.source() == Some(source.written.view());
-    let mut source = cx.settings.sources.iter().find(is_its_source).map(|source| source.root.clone());
+    let source = cx.settings.sources.iter().find(is_its_source);
+    cx.editor.source = source.map(|source| source.resource);
+    let mut source = source.map(|source| source.root.clone());
     let walk = Walk::new(cx, operation, from, Task::Read, &Node::null());
-    match &mut source {
+    let found = match &mut source {
         Some(source) => walk.run(&mut Editable::draft(source, Location::ROOT), SchemaCursor::UNKNOWN),
         None => walk.run(root, schema),
-    }
+    };
+    cx.editor.source = None;
+    found
 }
 
 fn move_value<'a>(

@@ -4,7 +4,7 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::walk::{Found, Outcome, Stop, Task, Walk};
 use crate::document;
-use crate::edit::{Editable, without_bookkeeping};
+use crate::edit::{Editable, Purpose, without_bookkeeping};
 use crate::loss::Overwrite;
 use crate::patch::strategic::{self, Existing, Mode, Request};
 use crate::patch::{removals, values};
@@ -16,7 +16,10 @@ impl<'a> Walk<'_, 'a> {
     /// Does the task to a value that exists. Removing one is up to its parent.
     pub(super) fn on_value(&mut self, target: &mut Editable<'_>, schema: SchemaCursor<'a>) -> Outcome {
         match self.task {
-            Task::Read => self.found = Found::Value(without_bookkeeping(target.at, target.view())),
+            Task::Read => {
+                self.cx.editor.note_read(target.at.to_path(), Purpose::Copy);
+                self.found = Found::Value(without_bookkeeping(target.at, target.view()));
+            }
             Task::Test => {
                 let wanted = self.value.clone();
                 let found = without_bookkeeping(target.at, target.view());
@@ -26,7 +29,9 @@ impl<'a> Walk<'_, 'a> {
                 let wanted = as_held.unwrap_or(wanted);
                 let is_same_word =
                     wanted.view().is_ambiguous_bool() && found.view().as_str() == Some(wanted.view().text());
-                if found != wanted && !is_same_word {
+                let passes = found == wanted || is_same_word;
+                self.cx.editor.note_read(target.at.to_path(), if passes { Purpose::Test } else { Purpose::Condition });
+                if !passes {
                     return Err(self.failed(target.at, JsonFault::TestFailed { wanted, found: Some(found) }));
                 }
             }

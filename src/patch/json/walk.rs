@@ -185,9 +185,9 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     /// Makes a value that a selector or `*` has chosen the `item` of expressions.
-    pub fn choose(&mut self, item: Option<NodeRef<'_>>) {
+    pub fn choose(&mut self, at: Location<'_>, item: Option<NodeRef<'_>>) {
         if self.operation.expression_count() > 0 {
-            self.cx.scope.item = item.map(NodeRef::to_node);
+            self.cx.scope.item = item.map(|item| self.cx.bind(at, item));
         }
     }
 

@@ -7,6 +7,7 @@ use super::Class;
 #[derive(Clone, Debug)]
 pub enum ExportFault {
     NeedsSecret,
+    SecretFromFlag,
     Unsupported(Unsupported),
     IntoComponent { folder: String },
     ConfigsApart { file: String },
@@ -34,7 +35,7 @@ pub enum Unsupported {
 impl ExportFault {
     pub(super) fn class(&self) -> Class {
         match self {
-            Self::NeedsSecret => ("export-needs-secret", Error),
+            Self::NeedsSecret | Self::SecretFromFlag => ("export-needs-secret", Error),
             Self::Unsupported(_) => ("not-exportable", Error),
             Self::NoExports { .. } => ("no-exports", Error),
             _ => ("cannot-export-into", Error),

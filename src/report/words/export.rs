@@ -10,6 +10,10 @@ pub(super) fn of(fault: &ExportFault) -> Words {
             "the result depends on a Secret's value that the config does not hold, so a plain patch would have to spell it out",
             "set the whole value in the config, or make this change where the Secret is written"
         ),
+        ExportFault::SecretFromFlag => say!(
+            "this value of a Secret may come from `--set`, and an export would write it into a file",
+            "keep it out of the export or, if it is no secret, make it the parameter's value in the config"
+        ),
         ExportFault::Unsupported(unsupported) => of_unsupported(*unsupported),
         ExportFault::IntoComponent { folder } => say!(
             "`{folder}` is a Component, and the patches depend on the resources that each of its users has",

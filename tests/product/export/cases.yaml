@@ -126,6 +126,128 @@
           numbers: [0x1F, 1.5, null]
           script: "  indented\nlines \n\n"
 
+- name: the config's own test is kept
+  input: *kiln
+  config: |
+    - patch: [{op: test, path: "/spec/shelves/[name=low]/load", value: 5}, {op: test, path: /spec/door, value: null}]
+  flows: [["load: 3", "load: 4"]]
+  stops: [["load: 5", "load: 6"], ["heat: 900", "heat: 900\n  door: open"]]
+
+- name: a copy from an item, in a pod template
+  input: *web
+  config: |
+    - at: podTemplate
+      patch: [{op: copy, from: "/spec/containers/[name=app]/env/[name=B]/value", path: /metadata/labels/b}]
+  flows: [["app:1", "app:2"]]
+  stops: [["value: b", "value: other"]]
+
+- name: text that is substituted, appended or prepended
+  input: *web
+  config: |
+    - at: podTemplate
+      patch:
+      - {op: substitute, path: "/spec/containers/[name=proxy]/image", find: ^, value: mirror/}
+      - {op: append, path: "/spec/containers/[name=app]/env/[name=A]/value", value: z, separator: ","}
+      - {op: prepend, path: /spec/hostname, value: web, separator: "-"}
+      - {op: append, path: "/spec/containers/[name=app]/args", value: [--verbose]}
+  flows: [["app:1", "app:2"], ["[--workers", "[-q, --workers"]]
+  stops: [["proxy:1", "proxy:2"], ["value: a", "value: other"], ["      containers:", "      hostname: a\n      containers:"]]
+
+- name: an expression is guarded by what it reads
+  input: *web
+  config: |
+    - patch: {spec: {replicas: {$expr: self * 2}, minReadySeconds: {$expr: "object.spec.?paused.orValue(false) ? 0 : 5"}}}
+    - at: containers
+      patch: {workingDir: {$expr: "'/srv/' + container.name"}}
+    - at: podTemplate
+      patch: [{op: replace, path: "/spec/containers/1/env/[name=A]/value", value: {$expr: item.value + item.name}}]
+  flows: [["app:1", "app:2"], ["value: b", "value: other"]]
+  stops: [["replicas: 2", "replicas: 3"], ["replicas: 2", "replicas: 2\n  paused: true"], ["value: a", "value: other"]]
+
+- name: a variable holds the value from before the patch wrote to it
+  input: *web
+  config: |
+    - at: containers
+      when: container.name == 'proxy'
+      patch:
+      - {op: replace, path: /image, value: other}
+      - {op: add, path: /workingDir, value: {$expr: container.image}}
+  flows: [["app:1", "app:2"]]
+  stops: [["proxy:1", "proxy:2"]]
+
+- name: a condition is guarded, and leaves the images free
+  input: *web
+  config: |
+    - when: has(object.spec.selector) && object.spec.template.spec.containers.all(c, c.name != 'log')
+      patch: {spec: {paused: true}}
+    - when: object.spec.replicas > 5
+      patch: {spec: {minReadySeconds: 9}}
+  flows: [["app:1", "app:2"]]
+  stops: [["name: proxy", "name: log"], ["value: c}]", "value: c}]\n      - {name: log, image: log}"], ["  selector:", "  other:"]]
+
+- name: a copy from another resource tests it there, as it was before the patch
+  input: &pair |
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: source}, data: {host: db, port: "1"}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: copy}, data: {}}
+    ---
+    {apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: hunter2}}
+    ---
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec: {containers: [{name: app, image: app, envFrom: [{configMapRef: {name: source}}, {secretRef: {name: db}}]}]}
+  config: |
+    - target: {kind: ConfigMap}
+      patch:
+      - {op: copy, source: {name: source}, from: /data/host, path: /data/was}
+      - {op: add, path: /data/host, value: new}
+  flows: [['port: "1"', 'port: "2"']]
+  stops: [["host: db", "host: other"]]
+
+- name: a checksum is guarded by the data that it sums up
+  input: *pair
+  config: |
+    - {target: {name: source}, patch: {data: {host: new}}, options: {rollWorkloads: true}}
+  flows: [["image: app", "image: other"]]
+  stops: [['port: "1"', 'port: "2"']]
+
+- name: "refused: a checksum of a Secret"
+  input: *pair
+  config: |
+    - {target: {kind: Secret}, patch: {stringData: {user: admin}}, options: {rollWorkloads: true}}
+
+- name: "refused: a copy from a Secret into another resource"
+  input: *pair
+  config: |
+    - {target: {name: copy}, patch: [{op: copy, source: {kind: Secret}, from: /stringData/password, path: /data/a}]}
+
+- name: "refused: an expression that reads a Secret's value"
+  input: *pair
+  config: |
+    - {target: {kind: Secret}, patch: {stringData: {url: {$expr: "'db://' + object.stringData.password"}}}}
+
+- name: "refused: a test that computes a Secret's value"
+  input: *pair
+  config: |
+    - {target: {kind: Secret}, patch: [{op: test, path: /stringData/password, value: {$expr: self}}]}
+
+- name: "refused: text that is appended to a Secret's value"
+  input: *pair
+  config: |
+    - {target: {kind: Secret}, patch: [{op: append, path: /stringData/password, value: x, separator: ","}]}
+
+- name: a condition may ask whether a Secret has a key
+  input: *pair
+  config: |
+    - {target: {kind: Secret}, when: has(object.stringData.password), patch: {stringData: {user: admin}}}
+  flows: [["hunter2", "other"]]
+  stops: [["password: hunter2", "token: a"]]
+
 - name: a deletion, and a rename to the name that it frees
   input: |
     {apiVersion: v1, kind: ConfigMap, metadata: {name: new.v2}}
@@ -159,6 +281,11 @@
   input: *secret
   config: |
     - patch: [{op: replace, path: /stringData/app.yaml/port, value: 2}]
+
+- name: "refused: a substitution in a Secret's encoded value"
+  input: *secret
+  config: |
+    - patch: [{op: substitute, path: /data/key, find: "2", value: "3"}]
 
 - name: "refused: an edit of a Secret's value after it was copied"
   input: *secret

@@ -221,6 +221,19 @@ fn a_refresh_writes_bases_first_and_goes_on_after_a_failure() {
 
 #[test]
 #[ignore = "needs kustomize"]
+fn parameters_are_recorded_for_a_refresh() {
+    let spec = "spec:\n  params: {replicas: 1, team: none}\n  patches:\n  - target: {kind: Deployment}\n    \
+        patch: '{metadata: {annotations: {team: {$expr: params.team}}}, spec: {replicas: {$expr: params.replicas}}}'\n";
+    let folder = repository("transformers: [c.yaml]\n", spec);
+    folder.write("prod/c.yaml", function(spec).replace("krm-patch}", "krm-patch, args: [--set, replicas=3]}"));
+    folder.patch(&["export", "-c", "prod/c.yaml", "--into", "prod", "--set", "team=a: #b\nc"], "").succeeded();
+    assert!(export(&folder, "--refresh").succeeded().stderr.contains("up to date"));
+    let web = &plain(&folder)[1];
+    assert_eq!((&web["spec"]["replicas"], &web["metadata"]["annotations"]["team"]), (&json!(3), &json!("a: #b\nc")));
+}
+
+#[test]
+#[ignore = "needs kustomize"]
 fn a_second_config_joins_the_first() {
     let folder = repository("", PATCHES);
     folder.write("it's: #2.yaml", whole_config("- {target: {kind: Deployment}, patch: {spec: {replicas: 4}}}"));
