@@ -47,12 +47,12 @@ pub(crate) struct Finder<'a> {
     pub base_length: usize,
     pub gone: HashSet<usize>,
     /// The items that some item of the patch matches surely, and that no other may take by a weaker match.
-    claimed: HashSet<usize>,
+    claimed: Option<HashSet<usize>>,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(key: ItemKey<'a>, base_length: usize) -> Self {
-        Self { key, base_length, gone: HashSet::default(), claimed: HashSet::default() }
+        Self { key, base_length, gone: HashSet::default(), claimed: None }
     }
 
     /// Notes which ports the patch names, and which spread constraints it gives the whole key of.
@@ -63,7 +63,7 @@ impl<'a> Finder<'a> {
             None => return,
         };
         let stating = patch.iter().filter(|&&item| matches!(probe, Probe::Parts(_)) || part_of(item, "name").is_some());
-        self.claimed = stating.flat_map(|&item| self.fitting(list, item, probe).take(MIN_COMPARED)).collect();
+        self.claimed = Some(stating.flat_map(|&item| self.fitting(list, item, probe).take(MIN_COMPARED)).collect());
     }
 
     pub fn find(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> Found {
@@ -78,6 +78,12 @@ impl<'a> Finder<'a> {
     /// Whether an item that was there at first has the whole key of `wanted`.
     pub fn holds_key_of(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> bool {
         self.in_base(self.fitting(list, wanted, ALL_PARTS)).next().is_some()
+    }
+
+    /// Whether the item at `index` has each part of the key that `wanted` states.
+    pub fn has_key_of(&self, list: NodeRef<'_>, index: usize, wanted: NodeRef<'_>) -> bool {
+        let mut stated = self.key.parts().filter(|part| part_of(wanted, part).is_some());
+        list.item(index).is_some_and(|item| stated.all(|part| Part::of(item, part) == Part::of(wanted, part)))
     }
 
     /// The items that agree on the parts that `wanted` states, if it states some and leaves some out.
@@ -96,12 +102,16 @@ impl<'a> Finder<'a> {
         if !with_that_name.is_empty() {
             return found(with_that_name);
         }
+        // A port that this patch has only just named is not renumbered by its next item of that name.
+        let had_its_name = |index: &usize| self.claimed.as_ref().is_none_or(|claimed| claimed.contains(index));
         let is_port = second_key == Some(SecondKey::PortName);
-        if let Some(found) = name.filter(|_| is_port).and_then(|_| self.unique(self.fitting(list, wanted, Probe::Name)))
+        if let Some(found) = name
+            .filter(|_| is_port)
+            .and_then(|_| self.unique(self.fitting(list, wanted, Probe::Name).filter(had_its_name)))
         {
             return found;
         }
-        let is_unclaimed = |index: &usize| !self.claimed.contains(index);
+        let is_unclaimed = |index: &usize| self.claimed.as_ref().is_none_or(|claimed| !claimed.contains(index));
         let exact: Vec<_> = exact().filter(|index| !is_port || is_unclaimed(index)).collect();
         if !exact.is_empty() || self.key.is_missing_in(wanted) {
             return found(exact);

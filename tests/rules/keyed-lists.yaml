@@ -267,3 +267,8 @@
     base: [{mm: 3, uses: [bowls]}]
     patch: [{uses: [cups, {$patch: append}]}]
     result: [{mm: 3, uses: [bowls, cups]}]
+  - name: Two ports of one name do not take each other's place
+    frame: {apiVersion: v1, kind: Service, metadata: {name: mill}, spec: {ports: HERE}}
+    base: [{name: a, port: 80}]
+    patch: [{name: a, port: 81}, {name: a, port: 82}]
+    error: [item-fits-several]

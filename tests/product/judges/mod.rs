@@ -7,6 +7,7 @@ mod laws;
 mod log;
 mod long_lists;
 mod manifests;
+mod nothing_lost;
 mod rfcs;
 mod strings;
 mod trial;

@@ -128,6 +128,9 @@ impl<'m, 'a, 'e, 'n> KeyedMerge<'m, 'a, 'e, 'n> {
         let is_restated = self.base.view().item(first) == Some(patch);
         if !self.named.contains(&first) {
             self.in_patch_order.push(first);
+        } else if is_by_fields && !self.finder.has_key_of(self.base.view(), first, patch) {
+            // Two ports of one name: the second would take the place of the first.
+            return self.report(self.fits_several(self.list.key.describe(patch, first)), patch);
         } else if is_by_fields {
             self.report(MergeFault::DuplicateInPatch { item: self.describe(first) }, patch);
         } else if matches!(self.list.key, ItemKey::Identity(_)) && !is_restated {
