@@ -17,8 +17,14 @@ use super::stage::Stage;
 use crate::problem::{CheckFault, Fault, Lines, Origin, Problem};
 
 /// These say that a part of a patch has no use, which is true only if no build has one for it.
-const IDLE_CODES: [&str; 4] =
-    ["changes-nothing", "nothing-to-delete", "null-removes-nothing", "empty-list-changes-nothing"];
+const IDLE_CODES: [&str; 6] = [
+    "changes-nothing",
+    "nothing-to-delete",
+    "removes-typo",
+    "empty-map-changes-nothing",
+    "null-removes-nothing",
+    "empty-list-changes-nothing",
+];
 
 /// A problem in one build, and where the user finds it.
 pub(super) struct Occurrence {
@@ -127,7 +133,7 @@ pub(super) fn occurrences(repository: &Repository, stages: &[Stage], judgements:
         let (code, count) = (occurrence.problem.fault.code(), trials[&occurrence.cause()].len());
         let needed = match code {
             _ if trial.after.is_err() => return true,
-            "name-matches-nothing" | "matches-nothing" => uses[&trial.entry.key()],
+            "name-matches-nothing" | "kind-typo" | "matches-nothing" => uses[&trial.entry.key()],
             _ if IDLE_CODES.contains(&code) => matching_uses[&trial.entry.patch_key()],
             _ => return true,
         };

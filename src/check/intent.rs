@@ -5,7 +5,7 @@ use krm_fn::{Host, Resource};
 use super::entry::Entry;
 use crate::config::Plan;
 use crate::engine::{self, Run};
-use crate::problem::Problem;
+use crate::problem::{Effect, Problem};
 
 /// A JSON patch stops at its first error, so each round may show just one more.
 const MOST_ROUNDS: usize = 32;
@@ -30,7 +30,8 @@ impl Intent {
         let mut documents: Vec<_> = entry.documents().map(|document| document.origin.root.clone()).collect();
         for _ in 0..MOST_ROUNDS {
             let losses = problems[uncorrected..].iter().filter(|problem| is_loss(problem));
-            let suggestions = losses.filter_map(|problem| problem.suggestions.first());
+            let suggestions =
+                losses.filter_map(|problem| problem.suggestions.iter().find(|it| it.effect == Effect::Keeps));
             if suggestions.filter(|it| documents.iter_mut().any(|document| it.apply(document))).count() == 0 {
                 break;
             }

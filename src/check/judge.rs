@@ -18,12 +18,14 @@ use crate::path::Path;
 use crate::problem::{CheckFault, Fault, Problem, Secrecy, TruncatedList};
 
 /// Errors of our engine that are as wrong under kustomize. Its other errors are warnings here, unless something is lost.
-const SHARED_ERRORS: [&str; 7] = [
+const SHARED_ERRORS: [&str; 9] = [
     "name-matches-nothing",
-    "nothing-to-delete",
+    "kind-typo",
+    "removes-typo",
+    "list-among-items",
     "container-without-image",
     "item-lacks-key",
-    "replace-adds-key",
+    "replaces-typo",
     "bad-pointer",
     "deletes-everything",
 ];
@@ -31,7 +33,7 @@ const SHARED_ERRORS: [&str; 7] = [
 const SHARED_WARNINGS: [&str; 7] = [
     "matches-nothing",
     "nothing-to-delete",
-    "empty-list-changes-nothing",
+    "empty-map-changes-nothing",
     "duplicate-in-patch",
     "add-makes-duplicate",
     "ignored-member",
@@ -84,7 +86,8 @@ pub(super) fn judge(trial: &Trial) -> Judgement<'_> {
     }
     for Observation { problem, .. } in &mut observations {
         problem.secrecy = problem.secrecy.max(secrecy);
-        problem.suggestions.clear();
+        // These are spelt for krm-patch.
+        (problem.suggestions, problem.correction) = (Vec::new(), None);
     }
     Judgement { trial, observations, has_matched }
 }

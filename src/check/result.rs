@@ -12,7 +12,7 @@ use crate::edit::own_data;
 use crate::path::{Path, Step};
 use crate::problem::{CheckFault, Fault, Problem, Secrecy, TruncatedList};
 
-const DIRECTIVES: [&str; 4] = ["$patch", "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/"];
+const DIRECTIVES: [&str; 5] = ["$patch", "$expr", "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/"];
 
 pub(super) struct Patched<'t> {
     entry: &'t Entry,

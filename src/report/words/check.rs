@@ -5,7 +5,9 @@ use crate::problem::{CheckFault, Fault, Need, Problem, SkipReason};
 use crate::report::Redactor;
 
 /// The faults whose usual fix names nothing that only krm-patch understands.
-const PORTABLE_FIXES: [&str; 10] = [
+const PORTABLE_FIXES: [&str; 12] = [
+    "blank-key",
+    "removes-typo",
     "container-without-image",
     "item-lacks-key",
     "nothing-to-delete",

@@ -18,6 +18,7 @@ fn write_overlay(folder: &Folder, name: &str, patch: &str) {
 const FAULTY: &[(&str, &str, &str)] = &[
     ("args", "containers: [{name: app, args: [--debug]}]", "config-dropped"),
     ("add", super::LOSING, "config-dropped"),
+    ("blank", "volumes:", "config-dropped"),
     ("keyless", "containers: [{image: web:2}]", "config-dropped"),
     ("directive", "tolerations: [{key: a, operator: Exists}, {$patch: merge}]", "directive-written"),
     ("port", "containers: [{name: app, ports: [{containerPort: 80, protocol: TCP, name: http}]}]", "patch-ignored"),
