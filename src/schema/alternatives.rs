@@ -67,7 +67,8 @@ const SERVICE: Rule = by_type(&[
     ("ExternalName", NOT_FOR_CLUSTER_IP),
     ("NodePort", NOT_FOR_CLUSTER_IP.split_at(1).1),
 ]);
-const VOLUME_SETTINGS: Names = &[
+/// The fields of a PersistentVolume's `spec` that are not its source.
+pub(crate) const VOLUME_SETTINGS: Names = &[
     "accessModes",
     "capacity",
     "claimRef",

@@ -23,7 +23,7 @@ use foldhash::HashMap;
 use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
-pub(crate) use alternatives::{Alternatives, WellKnownKind};
+pub(crate) use alternatives::{Alternatives, VOLUME_SETTINGS, WellKnownKind};
 pub(crate) use constraints::{CelRule, Constraints, CountRange};
 pub(crate) use cursor::{Expected, KeySource, KindClass, SchemaCursor};
 pub(crate) use facts::default_of_key;

@@ -1,19 +1,7 @@
 //! PersistentVolumes, their claims and their classes.
 
 use super::{Field, Format, labels, pod};
-
-/// The fields of a PersistentVolume's `spec` that are not its source.
-const VOLUME_SETTINGS: [&str; 9] = [
-    "accessModes",
-    "capacity",
-    "claimRef",
-    "mountOptions",
-    "nodeAffinity",
-    "persistentVolumeReclaimPolicy",
-    "storageClassName",
-    "volumeAttributesClassName",
-    "volumeMode",
-];
+use crate::schema::VOLUME_SETTINGS;
 
 pub(super) fn check_claim_spec(spec: Field) {
     check_shared(spec);
@@ -30,7 +18,7 @@ pub(super) fn check_volume(root: Field) {
     let spec = root.require("spec");
     check_shared(spec);
     check_size(spec.require("capacity"));
-    spec.exactly_one_besides(&VOLUME_SETTINGS, "must have a source, such as `csi` or `nfs`");
+    spec.exactly_one_besides(VOLUME_SETTINGS, "must have a source, such as `csi` or `nfs`");
     spec.fields().for_each(|(key, source)| check_source(key, source));
     spec.get("csi").require("volumeHandle");
     if spec.get("local").is_present() {
