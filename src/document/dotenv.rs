@@ -3,7 +3,7 @@
 use krm_fn::yaml::Node;
 
 use super::Unwritable;
-use super::settings::{Entry, Line, LineSyntax, Style};
+use super::settings::{Entry, Line, LineSyntax, Style, read_entries};
 use super::splices::next_line;
 
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ fn entry(text: &str, start: usize) -> Option<Entry> {
         None => (Node::null(), key_range.end..key_range.end),
     };
     let end = next_line(text, value_range.end);
-    let rest = text[value_range.end..end].trim();
+    let rest = text[value_range.end..end].trim_ascii();
     let name = text[key_range.clone()].into();
     (rest.is_empty() || rest.starts_with('#')).then_some(Entry {
         name,
@@ -69,17 +69,7 @@ fn read_value(text: &str) -> Option<(String, usize)> {
 
 impl LineSyntax for Dotenv {
     fn lines(self, text: &str) -> Result<Vec<Line>, usize> {
-        let (mut lines, mut start) = (Vec::new(), 0);
-        while start < text.len() {
-            if text[start..].trim_start_matches(BLANKS).starts_with(['#', '\r', '\n']) {
-                start = next_line(text, start);
-            } else {
-                let entry = entry(text, start).ok_or(start)?;
-                start = entry.lines.end;
-                lines.push(Line::Entry(entry));
-            }
-        }
-        Ok(lines)
+        read_entries(text, &['#'], entry)
     }
 
     fn key(self, key: &str, _: Style<'_>) -> Option<String> {

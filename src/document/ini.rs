@@ -21,6 +21,10 @@ fn indent(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
+fn is_deeper(line: &str, other: &str) -> bool {
+    !line.trim().is_empty() && indent(line) > indent(other)
+}
+
 impl Ini {
     /// The longer ones first.
     fn quotes(self) -> &'static [&'static str] {
@@ -44,7 +48,7 @@ impl Ini {
         let colon = bare
             .match_indices(':')
             .map(|(at, _)| at)
-            .find(|&at| !content[at + 1..].starts_with(|next: char| !next.is_whitespace()));
+            .find(|&at| !bare[at + 1..].starts_with(|next: char| !next.is_whitespace()));
         let separator = [bare.find('='), colon].into_iter().flatten().min();
         let name = bare[..separator.unwrap_or(bare.len())].trim_end();
         let key_range = start..start + name.len();
@@ -52,6 +56,12 @@ impl Ini {
             _ if name.is_empty() => return None,
             // `haproxy.cfg` has such lines, and is no INI.
             None if name.contains(char::is_whitespace) => return None,
+            // Python fails on a continuation of a key that has no value.
+            None if self.0 == Format::PythonIni
+                && is_deeper(&text[line.end..next_line(text, line.end)], &text[line.clone()]) =>
+            {
+                return None;
+            }
             None => (Node::null(), key_range.end..key_range.end, line.end),
             Some(separator) => self.read_value(text, start + separator + 1, line.clone()),
         };
@@ -66,12 +76,12 @@ impl Ini {
             return (text[start + quote.len()..end - quote.len()].into(), start..end, next_line(text, end));
         }
         let first = &text[after..line.end];
-        let first = first[..self.comment_in(first).unwrap_or(first.len())].trim();
+        let first = first[..self.comment_in(first).unwrap_or(first.len())].trim_end().trim_start_matches([' ', '\t']);
         let (mut value, mut range, mut end) = (first.to_owned(), start..start + first.len(), line.end);
         while let Some(next) = text[end..].split_inclusive('\n').next() {
-            let (content, is_deeper) = (next.trim(), indent(next) > indent(&text[line.clone()]));
+            let (content, is_deeper) = (next.trim(), is_deeper(next, &text[line.clone()]));
             let is_part = !content.is_empty() && !content.starts_with(COMMENT);
-            let may_be_key = content.contains('=') || content.starts_with('[');
+            let may_be_key = content.contains('=') || content.contains(": ") || content.starts_with('[');
             if is_part && value.ends_with('\\') && (is_deeper || !may_be_key) {
                 value.pop();
             } else if is_part && is_deeper && (self.0 == Format::PythonIni || (!may_be_key && content.contains(' '))) {

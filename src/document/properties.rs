@@ -1,7 +1,7 @@
 //! Java properties, as `java.util.Properties` reads them.
 
 use super::Unwritable;
-use super::settings::{Entry, Line, LineSyntax, Style};
+use super::settings::{Entry, Line, LineSyntax, Style, read_entries};
 use super::splices::next_line;
 
 #[derive(Clone, Copy)]
@@ -46,7 +46,8 @@ fn entry(text: &str, start: usize) -> Option<Entry> {
     let mut rest = text[start..].trim_start_matches(BLANKS);
     let key_start = offset(rest);
     let name = unescape(&mut rest, &['=', ':', ' ', '\t', '\x0c'])?;
-    let key_range = key_start..offset(rest);
+    // A key that runs on to the end of the text has no place for a value.
+    let key_range = Some(key_start..offset(rest)).filter(|_| !rest.is_empty())?;
     rest = rest.trim_start_matches(BLANKS);
     rest = rest.strip_prefix(['=', ':']).unwrap_or(rest).trim_start_matches(BLANKS);
     let value_start = offset(rest);
@@ -81,17 +82,7 @@ fn escape(text: &str, style: Style<'_>, is_special: impl Fn(usize, char) -> bool
 
 impl LineSyntax for Properties {
     fn lines(self, text: &str) -> Result<Vec<Line>, usize> {
-        let (mut lines, mut start) = (Vec::new(), 0);
-        while start < text.len() {
-            if text[start..].trim_start_matches(BLANKS).starts_with(['#', '!', '\r', '\n']) {
-                start = next_line(text, start);
-            } else {
-                let entry = entry(text, start).ok_or(start)?;
-                start = entry.lines.end;
-                lines.push(Line::Entry(entry));
-            }
-        }
-        Ok(lines)
+        read_entries(text, &['#', '!'], entry)
     }
 
     fn key(self, key: &str, style: Style<'_>) -> Option<String> {

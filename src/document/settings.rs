@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::pairing::{Paired, pair};
-use super::splices::{Splices, above_comments};
+use super::splices::{Splices, above_comments, next_line};
 use super::{Syntax, Unwritable};
 use crate::path::Step;
 
@@ -49,6 +49,27 @@ pub(super) struct Entry {
     pub key_range: Range<usize>,
     /// With its quotes. With no separator, it is empty and right after the key.
     pub value_range: Range<usize>,
+}
+
+/// The lines of a format that has no sections. `entry` reads the one that starts at an offset.
+pub(super) fn read_entries(
+    text: &str,
+    comments: &[char],
+    entry: fn(&str, usize) -> Option<Entry>,
+) -> Result<Vec<Line>, usize> {
+    let (mut lines, mut start) = (Vec::new(), 0);
+    while start < text.len() {
+        let end = next_line(text, start);
+        let content = text[start..end].trim_ascii();
+        if content.is_empty() || content.starts_with(comments) {
+            start = end;
+        } else {
+            let entry = entry(text, start).ok_or(start)?;
+            start = entry.lines.end;
+            lines.push(Line::Entry(entry));
+        }
+    }
+    Ok(lines)
 }
 
 /// A section, or the whole text.
@@ -96,7 +117,10 @@ impl Block {
             || parts.iter().filter_map(|(_, part)| if let Part::Entry(entry) = part { Some(entry) } else { None });
         let lines = header.start..entries().next_back().map_or(header.end, |last| last.lines.end);
         let example = entries().rfind(|entry| !entry.value_range.is_empty()).or(entries().next_back());
-        let model = example.map(Entry::model);
+        // A line that is indented more than the one before it may continue that.
+        let model = example
+            .zip(entries().next_back())
+            .map(|(example, last)| Model { prefix: last.model().prefix, ..example.model() });
         let (mut groups, mut positions) = (Vec::<(String, Vec<Part>)>::new(), HashMap::default());
         for (name, part) in parts {
             let position = *positions.entry(name.clone()).or_insert(groups.len());
@@ -121,6 +145,10 @@ impl<S: LineSyntax> Syntax for S {
     type Layout = Block;
 
     fn parse(self, text: &str) -> Result<(Node, Block), usize> {
+        // Some readers end a line at a carriage return that stands alone, and some do not.
+        if let Some((at, _)) = text.match_indices('\r').find(|&(at, _)| !text[at..].starts_with("\r\n")) {
+            return Err(at);
+        }
         let (mut lines, mut parts) = (self.lines(text)?.into_iter().peekable(), Vec::new());
         let named =
             |line| if let Line::Entry(entry) = line { Some((entry.name.clone(), Part::Entry(entry))) } else { None };
@@ -240,6 +268,8 @@ impl<S: LineSyntax> Writer<'_, '_, S> {
             match separator {
                 _ if separator.trim().is_empty() || separator.contains('\n') => None,
                 _ if separator.trim() == "=" && (is_padded || separator == " =") => Some(" = "),
+                // In INI, a colon with no blank after it is part of the key.
+                _ if S::HAS_SECTIONS && separator.ends_with(':') => Some(": "),
                 _ => Some(separator),
             }
         };
@@ -254,10 +284,11 @@ impl<S: LineSyntax> Writer<'_, '_, S> {
         let Some(value) = new.as_text() else { return self.out.remove(entry.key_range.end..range.end) };
         let before = match &text[entry.key_range.end..range.start] {
             "" => self.separator(&self.model),
+            separator if S::HAS_SECTIONS && separator.ends_with(':') => " ",
             separator if separator.ends_with(" =") && text[range.start..].starts_with(['\r', '\n']) => " ",
             _ => "",
         };
-        let after = if text[range.end..].starts_with(char::is_whitespace) { "" } else { " " };
+        let after = if text[range.end..].starts_with([' ', '\t', '\r', '\n']) { "" } else { " " };
         self.out.replace(range.clone(), [before, &self.spelling(value, &text[range]), after].concat());
     }
 

@@ -93,6 +93,43 @@ fn what_a_format_cannot_hold_is_refused() {
 }
 
 #[test]
+fn no_text_makes_a_format_panic() {
+    let pieces = [
+        "a", "é", " ", "\t", "\n", "\r", "\r\n", "=", ":", "\\", "\\u", "#", ";", "[", "]", "{", "}", ",", "\"", "'",
+        "\"\"\"", "1", ".", "//", "/*", "*/", "\u{a0}", "export ",
+    ];
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..4000 {
+        let text: String = (0..rng.usize(..9)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+        for format in [
+            Format::Json,
+            Format::Toml,
+            Format::Ini,
+            Format::PythonIni,
+            Format::GrafanaIni,
+            Format::Properties,
+            Format::Dotenv,
+        ] {
+            let (mut string, keeps_old) = (Node::from(text.as_str()), rng.bool());
+            let change = |root: &mut Node| {
+                let old =
+                    root.view().fields().filter(|_| keeps_old).filter(|(_, value)| !value.is_map()).map(|(key, _)| key);
+                *root = old.chain(["new"]).map(|key| (key, "x")).collect();
+                root.clone()
+            };
+            if let Ok(wanted) = edit(&mut string, format, change) {
+                let result = string.view().text();
+                assert_eq!(
+                    read(Node::from(result).view(), format).ok(),
+                    Some(wanted),
+                    "{format:?}: {text:?} to {result:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn the_name_and_the_text_decide_the_format() {
     for (key, text, expected) in [
         ("App.TOML", "a = 1", Format::Toml),
