@@ -1,4 +1,4 @@
-# One case for each row of docs/differences.md. `base`, `patch` and both results stand at HERE in the frame.
+# One case for each difference in docs/comparison.md. `base`, `patch` and both results stand at HERE in the frame.
 # A result of `error` means that the run fails. Each patch has the target `name: vat`, unless `target` says otherwise.
 - frame: "{apiVersion: v1, kind: Pod, metadata: {name: vat}, spec: HERE}"
   cases:
@@ -142,7 +142,7 @@
     patch: {env: [{name: HEAT, value: low}]}
     kustomize: {env: [{name: HEAT, value: low}]}
     ours: {env: [{name: HUE, value: red}, {name: HEAT, value: low}]}
-  - name: Another list of named items in a custom kind
+  - name: A list with no key, or a text of several lines
     base: {baths: [{name: soak}, {name: rinse}]}
     patch: {baths: [{name: soak, hours: 2}]}
     kustomize: {baths: [{name: soak, hours: 2}]}

@@ -1,4 +1,4 @@
-//! Each row of `docs/differences.md`, as a case in `tests/differences.yaml` that both programs run.
+//! Each difference in `docs/comparison.md`, as a case in `tests/differences.yaml` that both programs run.
 
 use std::fs;
 
@@ -39,7 +39,8 @@ fn check_column(column: &str, build: impl Fn(&Folder) -> Outcome) {
 
 #[test]
 fn every_row_has_a_case_with_two_results() {
-    let page = fs::read_to_string(project_path("docs/differences.md")).unwrap();
+    let page = fs::read_to_string(project_path("docs/comparison.md")).unwrap();
+    let (_, page) = page.split_once("## Differences from kustomize").unwrap();
     let mut rows: Vec<_> =
         page.lines().filter_map(|line| line.strip_prefix("| ")?.split(" | ").next()).skip(1).collect();
     each_case(|case, _| {

@@ -12,7 +12,7 @@
 //! | `text message` | all of stderr. Without it, the run must succeed and say nothing |
 //!
 //! An example runs as `krm-patch apply -c patches.yaml`, and needs one of the last three blocks. A config that is only a
-//! part gets four lines of header before it, which line numbers count. `pages.rs` checks `console` and `yaml file=PATH` blocks.
+//! part gets four lines of header before it, which line numbers count. `pages.rs` checks the other blocks.
 
 use std::fs;
 use std::path::Path;
@@ -62,7 +62,8 @@ fn examples(markdown: &str) -> Result<Vec<Example>, String> {
             ("yaml output", Some(Example { stdout: slot @ None, .. }))
             | ("text message", Some(Example { stderr: slot @ None, .. })) => *slot = Some(text),
             _ if let Some(name) = label.strip_prefix("yaml named=") => files.push((name.to_owned(), text)),
-            _ if label.starts_with("yaml file=") || text.lines().all(|line| line.starts_with('#')) => {}
+            _ if label.starts_with("yaml file=") || label.starts_with("yaml append=") => {}
+            _ if text.lines().all(|line| line.starts_with('#')) => {}
             _ if label.starts_with("yaml") || matches!(label, "diff result" | "text message") => {
                 return Err(format!("no test runs this `{label}` block:\n{text}"));
             }

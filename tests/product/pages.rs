@@ -2,11 +2,13 @@
 //!
 //! In a `console` block, each `$ ` line is a command that must succeed (or fail, in a `console fails` block). Output shown
 //! after it must be what it prints, where `...` stands for any text. A `yaml file=PATH` block must be part of that file.
+//! A `yaml named=PATH` block writes a file, a `yaml append=PATH` block adds to one, and a lone `cd` lasts for the page.
 
-use std::fs;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use crate::sandbox::{Sandbox, files_under};
-use crate::support::project_path;
+use crate::support::{BINARY, project_path};
 
 pub struct Step {
     pub command: String,
@@ -20,39 +22,67 @@ pub fn blocks(markdown: &str) -> impl Iterator<Item = (&str, String)> {
     fenced.filter_map(|block| block.split_once('\n')).map(|(label, text)| (label, format!("{text}\n")))
 }
 
+/// The commands of one block. Only `console` blocks have any.
+fn steps_in(label: &str, text: &str) -> Vec<Step> {
+    let exit_code = match label {
+        "console" => 0,
+        "console fails" => 1,
+        _ => return Vec::new(),
+    };
+    let step = |step: &str| {
+        let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+        Step { command: command.to_owned(), shown: shown.to_owned(), exit_code }
+    };
+    format!("\n{}", text.trim_end()).replace("\\\n", "").split("\n$ ").skip(1).map(step).collect()
+}
+
 pub fn steps(page: &str) -> Vec<Step> {
     let markdown = fs::read_to_string(project_path(page)).unwrap();
-    let mut steps = Vec::new();
-    for (label, text) in blocks(&markdown) {
-        let exit_code = match label {
-            "console" => 0,
-            "console fails" => 1,
-            _ => continue,
-        };
-        for step in format!("\n{}", text.trim_end()).replace("\\\n", "").split("\n$ ").skip(1) {
-            let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-            steps.push(Step { command: command.to_owned(), shown: shown.to_owned(), exit_code });
-        }
-    }
+    let steps: Vec<_> = blocks(&markdown).flat_map(|(label, text)| steps_in(label, &text)).collect();
     assert!(!steps.is_empty(), "{page} has no command");
     steps
 }
 
-/// Runs a page's commands in order, beside the files of its `yaml named=PATH` blocks.
+/// Follows a page from top to bottom, as a reader would.
 pub fn replay(page: &str) -> Sandbox {
+    replay_with(page, Path::new(BINARY))
+}
+
+fn replay_with(page: &str, program: &Path) -> Sandbox {
+    assert!(!steps(page).is_empty());
     let sandbox = Sandbox::new();
+    let programs = program.parent().unwrap().display();
+    let mut folder = sandbox.path().display().to_string();
     for (label, text) in blocks(&fs::read_to_string(project_path(page)).unwrap()) {
         if let Some(name) = label.strip_prefix("yaml named=") {
-            sandbox.write(name, &text);
+            sandbox.write(&format!("{folder}/{name}"), &text);
+        } else if let Some(name) = label.strip_prefix("yaml append=") {
+            let file = format!("{folder}/{name}");
+            sandbox.write(&file, sandbox.read(&file) + &text);
+        }
+        for Step { command, shown, exit_code } in steps_in(label, &text) {
+            let line = format!("exec 2>&1; PATH='{programs}':$PATH; cd '{folder}'; {command}");
+            if command.starts_with("cd ") && !command.contains("&&") {
+                folder = sandbox.shell(&format!("{line} && pwd")).succeeded().stdout.trim_end().to_owned();
+                continue;
+            }
+            let outcome = sandbox.shell(&line);
+            let printed = outcome.stdout.trim_end();
+            assert_eq!(outcome.code, Some(exit_code), "{page}: {command}\n{printed}");
+            let is_as_shown = shown.is_empty() || fits(&shown, printed);
+            assert!(is_as_shown, "{page}: {command}\nshows:\n{shown}\nprints:\n{printed}");
         }
     }
-    for Step { command, shown, exit_code } in steps(page) {
-        let outcome = sandbox.shell(&format!("exec 2>&1; {command}"));
-        let printed = outcome.stdout.trim_end();
-        assert_eq!(outcome.code, Some(exit_code), "{page}: {command}\n{printed}");
-        assert!(shown.is_empty() || fits(&shown, printed), "{page}: {command}\nshows:\n{shown}\nprints:\n{printed}");
-    }
     sandbox
+}
+
+/// `scripts/check-packages` sets `KRM_PATCH_INSTALLED` to run the tutorial with the program that it installed.
+#[test]
+#[ignore = "needs flux and kustomize"]
+fn the_tutorial_holds() {
+    let program = env::var_os("KRM_PATCH_INSTALLED").map_or_else(|| BINARY.into(), PathBuf::from);
+    assert!(program.is_absolute() && program.is_file() && program.ends_with("krm-patch"), "{program:?}");
+    replay_with("docs/tutorial.md", &program);
 }
 
 fn fits(shown: &str, printed: &str) -> bool {

@@ -1,27 +1,18 @@
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
-# Fails the build where kustomize skips exec functions: krm-patch adds a mark, and kustomize itself must remove it.
-transformers:
+# Fails the build where kustomize skips exec functions. docs/kustomize.md says how.
+generators:
 - |
   apiVersion: krm-patch.dev/v1
   kind: Patches
   metadata:
-    name: mark
+    name: krm-patch-needs--enable-exec
     annotations:
       config.kubernetes.io/function: |
         exec: {path: krm-patch}
+      kustomize.config.k8s.io/behavior: replace
   spec:
     patches:
-    - patch: |
-        metadata:
-          annotations:
-            krm-patch-needs--enable-exec: ran
-- |
-  apiVersion: builtin
-  kind: PatchTransformer
-  metadata:
-    name: unmark
-  target: {kind: .*}
-  patch: |
-    - op: remove
-      path: /metadata/annotations/krm-patch-needs--enable-exec
+    - target: {kind: Patches}
+      patch: |
+        $patch: delete
