@@ -18,6 +18,7 @@ mod validity;
 use krm_fn::{Host, Resource, Severity};
 
 use self::pass::Pass;
+pub(crate) use self::secrets::RunSecrets;
 use crate::config::Plan;
 use crate::edit::{Change, Read};
 use crate::patch::{ListMerge, Verdict};

@@ -97,7 +97,8 @@ impl<'p> Pass<'p> {
         let Some(sources) = self.find_sources(if matches.is_empty() { &[] } else { documents }) else { return };
         let may_rename = documents.iter().any(|document| document.body.may_rename(patch.options, Renaming::Anything));
         let mut involved = matches.iter().copied().chain(sources.iter().map(|source| source.resource));
-        let meets_secret = involved.any(|resource| self.subjects[resource].resource.kind() == "Secret");
+        let meets_secret =
+            involved.any(|resource| Secrecy::of_kind(self.subjects[resource].resource.kind()) != Secrecy::Open);
         let applier = Applier { patch, documents, secrecy: Secrecy::when(meets_secret) };
         let has_expressions = patch.when.is_some() || documents.iter().any(|it| it.body.expression_count() > 0);
         for &resource in matches {
@@ -186,12 +187,12 @@ impl<'p> Pass<'p> {
         };
         // With the subjects first, the outcomes are built in their memory.
         let outcomes = self.subjects.into_iter().zip(self.originals).zip(self.states).map(outcome).collect();
-        Run {
+        self.problems.move_into(Run {
             outcomes,
             log: self.log,
             patch_numbers: self.plan.patches.iter().map(|patch| patch.name.number).collect(),
             unchecked_rules: self.unchecked_rules,
-            problems: self.problems.into_sorted(),
-        }
+            problems: Vec::new(),
+        })
     }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use krm_fn::Resource;
 
+use super::{Run, secrets};
 use crate::problem::{Problem, Secrecy};
 
 /// What makes two problems one: the text, the byte in it and the code.
@@ -16,7 +17,10 @@ pub(super) struct Problems {
     /// Each problem's index in `all`, and the last resource that had it.
     seen: HashMap<Sameness, (usize, usize)>,
     first_resources: HashMap<usize, usize>,
-    secrecy_of_resource: HashMap<usize, Secrecy>,
+    /// Each problem's index with that of each resource that has it.
+    on_resources: Vec<(usize, usize)>,
+    /// The resources that a patch with a Secret's values was applied to.
+    given_secrets: HashSet<usize>,
 }
 
 impl Problems {
@@ -31,9 +35,8 @@ impl Problems {
     pub fn add_on(&mut self, mut problem: Problem, resource: usize, resources: &[Resource]) {
         let start = problem.at.as_ref().and_then(|at| at.view().span()).map(|span| span.range().start);
         let sameness = (problem.origin.as_ref().map(|origin| Arc::as_ptr(origin).addr()), start, problem.fault.code());
-        let secrecy =
-            self.secrecy_of_resource.entry(resource).or_insert_with(|| Secrecy::of(resources[resource].root.view()));
-        problem.secrecy = problem.secrecy.max(*secrecy);
+        problem.secrecy = problem.secrecy.max(Secrecy::when(self.given_secrets.contains(&resource)));
+        self.on_resources.push((self.seen.get(&sameness).map_or(self.all.len(), |(known, _)| *known), resource));
         if let Some((known, last)) = self.seen.get_mut(&sameness) {
             let known = &mut self.all[*known];
             known.secrecy = known.secrecy.max(problem.secrecy);
@@ -50,7 +53,7 @@ impl Problems {
 
     /// Notes that a patch may have put a Secret's values into a resource that came with none.
     pub fn note_secret_in(&mut self, resource: usize) {
-        self.secrecy_of_resource.insert(resource, Secrecy::Secret);
+        self.given_secrets.insert(resource);
     }
 
     pub fn all(&self) -> &[Problem] {
@@ -70,9 +73,13 @@ impl Problems {
         self.all.iter().any(Problem::is_error)
     }
 
-    /// Errors come first, since kpt shows only the first four lines.
-    pub fn into_sorted(mut self) -> Vec<Problem> {
-        self.all.sort_by_key(|problem| problem.severity);
-        self.all
+    /// Hands the problems to a finished run. Errors come first, since kpt shows only the first four lines.
+    pub fn move_into(self, mut run: Run) -> Run {
+        run.problems = self.all;
+        if !run.problems.is_empty() {
+            secrets::mark_problems(&mut run, &self.on_resources);
+            run.problems.sort_by_key(|problem| problem.severity);
+        }
+        run
     }
 }

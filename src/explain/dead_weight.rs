@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use krm_fn::yaml::NodeRef;
 
 use super::field::ChangeId;
 use super::locations::{Position, range_of};
@@ -12,7 +13,7 @@ use super::reads::{PlanReads, operations};
 use crate::config::{Patch, Plan};
 use crate::engine::{Application, Run};
 use crate::groups::grouped;
-use crate::patch::Body;
+use crate::patch::{Body, Verdict};
 use crate::path::Step;
 
 /// What has become of each change in the log.
@@ -20,6 +21,8 @@ pub(super) struct Effects {
     /// For each application, where its changes start in `effects`.
     starts: Vec<usize>,
     effects: Vec<Effect>,
+    /// For each patch, whether other `params` could keep it from applying.
+    is_optional: Vec<bool>,
 }
 
 impl Effects {
@@ -31,7 +34,7 @@ impl Effects {
             count - application.changes.len()
         };
         let starts: Vec<_> = run.log.iter().map(start).collect();
-        let (mut effects, reads) = (vec![Effect::Lasts; count], PlanReads::of(plan));
+        let (mut effects, reads) = (vec![Effect::Lasts; count], PlanReads::of(plan, run));
         // One resource at a time, since following its writes takes far more memory than the outcome.
         for (outcome, indexes) in run.outcomes.iter().zip(by_resource) {
             let indexes = &indexes[..indexes.partition_point(|&index| run.log[index].patch < first_failed)];
@@ -49,7 +52,7 @@ impl Effects {
             let slots = indexes.iter().flat_map(|&index| starts[index]..starts[index] + run.log[index].changes.len());
             slots.zip(overwrites.effects()).for_each(|(slot, effect)| effects[slot] = effect);
         }
-        Self { starts, effects }
+        Self { starts, effects, is_optional: plan.patches.iter().map(|patch| reads_params(patch, "when")).collect() }
     }
 
     pub fn of_change(&self, (application, index): ChangeId) -> Effect {
@@ -66,6 +69,7 @@ impl Effects {
                 let line = range_of(change.cause.view());
                 match self.of_change((application, index)) {
                     Effect::Lasts | Effect::Undone(Fate::PartlyOverwritten, _) => lasting.extend(line),
+                    Effect::Undone(_, by) if self.is_optional[by as usize] => lasting.extend(line),
                     Effect::Superseded => {}
                     Effect::Undone(..) => undone.push((line, (application, index))),
                 }
@@ -89,8 +93,20 @@ pub(super) fn of_idle_patch(patch: &Patch, applications: &[Application]) -> Opti
         && operations(patch).all(|operation| operation.is_test() && !operation.is_optional_test());
     match applications {
         [] => (!patch.options.allow_no_match).then_some(Reason::MatchesNothing),
+        _ if reads_params(patch, "when") || reads_params(patch, "$expr") => None,
+        _ if patch.options.allow_no_match && applications.iter().all(|it| it.verdict == Verdict::Skipped) => None,
         _ => (!only_tests).then_some(Reason::ChangesNothing),
     }
+}
+
+/// Whether an expression under this key, anywhere in a patch or its entry, mentions `params`.
+fn reads_params(patch: &Patch, key: &str) -> bool {
+    fn search(node: NodeRef<'_>, key: &str) -> bool {
+        node.get(key).is_some_and(|expression| expression.text().contains("params"))
+            || node.children().any(|child| search(child, key))
+    }
+    let origins = patch.documents.iter().map(|document| &document.origin).chain([&patch.origin]);
+    origins.into_iter().any(|origin| search(origin.root.view(), key))
 }
 
 /// Whether a patch left a resource as it found it, also where its own operations cancel out.

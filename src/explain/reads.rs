@@ -1,13 +1,14 @@
 //! Which patches looked at each value of a resource. A value that was looked at has had an effect, even if it goes later.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
 
-use crate::config::{Patch, Plan, Selection};
-use crate::engine::{Application, Outcome};
+use crate::config::{Patch, Plan, Selection, Start};
+use crate::engine::{Application, Outcome, Run};
 use crate::patch::{Body, ListBasis, Operation, Purpose, Read};
-use crate::path::{IDENTITY_FIELDS, Step};
+use crate::path::{IDENTITY_FIELDS, Path, Step};
 use crate::target::pod_template_path;
 
 /// Keeps a patch with very many targets or documents from taking quadratic time.
@@ -17,26 +18,11 @@ const MAX_SELECTIONS_TRIED: usize = 16;
 #[derive(Default)]
 pub(super) struct Reads {
     /// Those that looked at all of this value.
-    whole: Readers,
+    whole: BTreeSet<usize>,
     /// Those that took a value from inside it.
-    inside: Readers,
+    inside: BTreeSet<usize>,
     keys: HashMap<String, Reads>,
     any: Option<Box<Reads>>,
-}
-
-/// In order.
-#[derive(Default)]
-struct Readers(Vec<usize>);
-
-impl Readers {
-    fn add(&mut self, patch: usize) {
-        self.0.extend((self.0.last() != Some(&patch)).then_some(patch));
-    }
-
-    fn has_any(&self, patches: &RangeInclusive<usize>) -> bool {
-        let first = self.0.partition_point(|patch| patch < patches.start());
-        self.0.get(first).is_some_and(|patch| patches.contains(patch))
-    }
 }
 
 impl Reads {
@@ -44,14 +30,14 @@ impl Reads {
     fn add<'s>(&mut self, patch: usize, steps: impl Iterator<Item = Option<&'s str>>, purpose: Purpose) {
         let value = steps.fold(self, |value, step| {
             if purpose == Purpose::Value {
-                value.inside.add(patch);
+                value.inside.insert(patch);
             }
             match step {
                 Some(key) => value.keys.entry(key.to_owned()).or_default(),
                 None => value.any.get_or_insert_default(),
             }
         });
-        value.whole.add(patch);
+        value.whole.insert(patch);
     }
 
     fn add_keys(&mut self, patch: usize, keys: &[&str]) {
@@ -60,11 +46,13 @@ impl Reads {
 
     /// Whether one of these patches has looked at the value at these steps, a part of it, or a value that holds it.
     pub fn has_seen(&self, patches: &RangeInclusive<usize>, steps: &[Option<&str>]) -> bool {
+        let is_among =
+            |readers: &BTreeSet<usize>| readers.range(patches.start()..).next().is_some_and(|it| patches.contains(it));
         let Some((step, rest)) = steps.split_first() else {
-            return self.whole.has_any(patches) || self.inside.has_any(patches);
+            return is_among(&self.whole) || is_among(&self.inside);
         };
         let mut below = step.and_then(|key| self.keys.get(key)).into_iter().chain(self.any.as_deref());
-        self.whole.has_any(patches) || below.any(|value| value.has_seen(patches, rest))
+        is_among(&self.whole) || below.any(|value| value.has_seen(patches, rest))
     }
 }
 
@@ -78,7 +66,7 @@ pub(super) struct PlanReads<'p> {
 }
 
 impl<'p> PlanReads<'p> {
-    pub fn of(plan: &'p Plan) -> Self {
+    pub fn of(plan: &'p Plan, run: &Run) -> Self {
         let mut shared = Reads::default();
         for (index, patch) in plan.patches.iter().enumerate() {
             let targets = if let Selection::Targets(targets) = &patch.selection { &targets[..] } else { &[] };
@@ -91,6 +79,10 @@ impl<'p> PlanReads<'p> {
                 }
             }
         }
+        for application in &run.log {
+            let of_others = application.reads.iter().filter(|read| read.resource.is_some());
+            of_others.for_each(|read| shared.add(application.patch, in_any_item(&read.path), Purpose::Value));
+        }
         let own = plan.patches.iter().map(|patch| operations(patch).flat_map(Operation::reads).collect()).collect();
         Self { plan, own, shared }
     }
@@ -100,17 +92,21 @@ impl<'p> PlanReads<'p> {
         let (index, patch) = (application.patch, &self.plan.patches[application.patch]);
         let start = || outcome.after.iter().chain([&outcome.before]).find_map(pod_template_path);
         let start = patch.start.and_then(|_| start()).unwrap_or_default().iter().copied().map(Some);
+        let to_container = if patch.start == Some(Start::Containers) { &[Some("spec"), None, None][..] } else { &[] };
+        let start = start.chain(to_container.iter().copied());
         for read in &self.own[index] {
             reads.add(index, start.clone().chain(read.steps.iter().map(Option::as_deref)), read.purpose);
         }
+        for read in application.reads.iter().filter(|read| read.resource.is_none()) {
+            reads.add(index, in_any_item(&read.path), Purpose::Value);
+        }
         for list in &application.lists {
-            let steps = list.path.steps().filter_map(|step| match step {
-                Step::Key(key) => Some(Some(key)),
-                Step::Item { .. } => Some(None),
-                Step::Document(_) => None,
-            });
             for key in list.basis.keys() {
-                reads.add(index, steps.clone().chain([None]).chain(key.split('.').map(Some)), Purpose::Selection);
+                reads.add(
+                    index,
+                    in_any_item(&list.path).chain([None]).chain(key.split('.').map(Some)),
+                    Purpose::Selection,
+                );
             }
         }
         if !self.selects_as_it_came(patch, outcome) {
@@ -128,6 +124,14 @@ impl<'p> PlanReads<'p> {
             _ => patch.documents.iter().take(MAX_SELECTIONS_TRIED).any(|document| document.header.matches(&subject)),
         }
     }
+}
+
+fn in_any_item(path: &Path) -> impl Iterator<Item = Option<&str>> {
+    path.steps().filter_map(|step| match step {
+        Step::Key(key) => Some(Some(key)),
+        Step::Item { .. } => Some(None),
+        Step::Document(_) => None,
+    })
 }
 
 impl ListBasis {

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::rc::Rc;
 
 use foldhash::HashMap;
 use serde::{Serialize, Serializer};
@@ -18,7 +19,7 @@ use super::overwrites::Effect;
 use super::{Focus, WatchedRun};
 use crate::config::{Patch, Plan, Selection};
 use crate::edit::{Change, ChangeKind};
-use crate::engine::Run;
+use crate::engine::{Run, RunSecrets};
 use crate::groups::grouped;
 use crate::patch::Verdict;
 use crate::path::Path;
@@ -34,9 +35,9 @@ pub struct Explanation<'r> {
     effects: Effects,
     /// For each patch.
     lines: Vec<PatchLines<'r>>,
-    /// For each resource, its indexes in the log.
-    applications: Vec<Vec<usize>>,
-    secrets: Vec<OnceCell<Box<SecretPlaces>>>,
+    run_secrets: RunSecrets<'r>,
+    /// For each resource.
+    secrets: Vec<OnceCell<Rc<SecretPlaces>>>,
     /// With a field in focus: by resource, unless that never has the field.
     histories: HashMap<usize, FieldHistory>,
 }
@@ -64,13 +65,14 @@ impl<'r> Explanation<'r> {
     /// Explains a run of this plan.
     pub fn new(plan: &'r Plan, watched: &'r WatchedRun) -> Self {
         let WatchedRun { run, focus, .. } = watched;
-        let (failures, applications) = (Failures::of(plan, run), run.log_by_resource());
+        let (failures, run_secrets) = (Failures::of(plan, run), RunSecrets::of(run));
+        let applications = &run_secrets.logs;
         let in_focus = run.outcomes.iter().enumerate().filter(|(_, outcome)| focus.includes(outcome));
         let histories = in_focus.map_while(|(resource, outcome)| {
             Some((resource, FieldHistory::of(focus.field.as_ref()?, outcome, run, &applications[resource])))
         });
         Self {
-            effects: Effects::of(plan, run, &applications, failures.first),
+            effects: Effects::of(plan, run, applications, failures.first),
             histories: histories.filter(|(_, history)| !history.answers.is_empty()).collect(),
             lines: plan.patches.iter().map(PatchLines::new).collect(),
             secrets: run.outcomes.iter().map(|_| OnceCell::new()).collect(),
@@ -79,7 +81,7 @@ impl<'r> Explanation<'r> {
             focus,
             watched,
             failures,
-            applications,
+            run_secrets,
         }
     }
 
@@ -93,7 +95,7 @@ impl<'r> Explanation<'r> {
     }
 
     fn secrets(&self, resource: usize) -> &SecretPlaces {
-        self.secrets[resource].get_or_init(|| Box::new(self.run.secret_places(resource, &self.applications[resource])))
+        self.secrets[resource].get_or_init(|| self.run_secrets.in_resource(resource))
     }
 
     fn resource(&self, resource: usize) -> ResourceRef {
@@ -121,7 +123,9 @@ impl<'r> Explanation<'r> {
     /// `None` if it is out of focus.
     fn of_patch(&self, index: usize) -> Option<PatchReport<'_>> {
         let (patch, range) = (self.plan.patches.get(index)?, self.log_range(index));
-        let near_misses = self.watched.near_misses[index].iter();
+        let is_name_hidden =
+            |resource| self.run_secrets.in_receiver(resource).is_some_and(|places| places.hides_identity());
+        let near_misses = self.watched.near_misses[index].iter().filter(|miss| !is_name_hidden(miss.index));
         let report = PatchReport {
             patch: self.lines[index].entry.clone(),
             status: self.failures.status(index, patch),

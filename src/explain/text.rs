@@ -123,7 +123,7 @@ impl Page<'_> {
         let outcome = match matched.verdict {
             Verdict::Applied if matched.changes.is_empty() => ": no change",
             Verdict::Applied => "",
-            Verdict::Skipped => ": skipped, since an optional `test` fails",
+            Verdict::Skipped => ": skipped, since its `when` or an optional `test` does not hold",
             Verdict::Deleted => ": deleted",
             Verdict::Failed => ": error",
         };

@@ -45,6 +45,8 @@ pub(crate) enum Secrecy {
     Open,
     /// A Secret is involved, or may be.
     Secret,
+    /// A patch has carried a Secret's value to where any name may quote it.
+    Copied,
 }
 
 /// A correction: one node of a patch, and what to write in its place.

@@ -104,13 +104,17 @@ impl<'p> Redactor<'p> {
         visible_path(&self.problem.path, || self.problem.secrecy)
     }
 
+    fn region_of_names(self) -> Option<Region> {
+        self.region.filter(|region| self.problem.secrecy != Secrecy::Copied || *region == Region::Data)
+    }
+
     /// A key or an item at the problem's path, in backticks.
     pub fn name(self, name: &str) -> String {
-        self.quoted_if(name, || self.region.and_then(|region| region.after(name)).is_some())
+        self.quoted_if(name, || self.region_of_names().and_then(|region| region.after(name)).is_some())
     }
 
     pub fn names(self, names: &TruncatedList) -> String {
-        if self.hides_values && self.region.is_none_or(|region| region == Region::Value) {
+        if self.hides_values && self.region_of_names().is_none_or(|region| region == Region::Value) {
             return format!("{} of its keys or items", names.count);
         }
         list(names, |name| self.name(name))
@@ -118,7 +122,8 @@ impl<'p> Redactor<'p> {
 
     /// The last step of the problem's path.
     pub fn field(self, name: &str) -> String {
-        self.quoted_if(name, || self.region.is_some())
+        let is_in_path = || self.problem.path.steps().any(|step| step == Step::Key(name));
+        self.quoted_if(name, || self.region.is_some() && (self.problem.secrecy != Secrecy::Copied || is_in_path()))
     }
 
     /// The key or scalar of the patch or config that the problem points at.

@@ -8,13 +8,13 @@ use krm_fn::yaml::{Node, NodeRef, Stream};
 use super::sensitivity::{BINARY_DATA, STRING_DATA, Sensitivity, is_name};
 use crate::document;
 use crate::edit::Change;
-use crate::path::{Format, ListStep, Path, Pointer, Selector, Step, Syntax};
+use crate::path::{Format, IDENTITY_FIELDS, Path, Pointer, Selector, Step, Syntax};
 
 /// A string that is nested in more strings than this is hidden unread, if it mentions a Secret.
 const MAX_STRING_DEPTH: usize = 4;
 
 /// A place that is secret, or leads to one that is.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Place {
     /// What the values that stood here said of themselves. A path needs this, as it has no values to look at.
     found: Sensitivity,
@@ -178,7 +178,7 @@ impl Cursor<'_> {
 }
 
 /// The secret places of one resource.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct SecretPlaces(Place);
 
 impl SecretPlaces {
@@ -192,7 +192,7 @@ impl SecretPlaces {
         Self(root)
     }
 
-    /// Adds what the values in between show, and follows values that were copied. `changes` are in order.
+    /// Adds what the values in between show, and follows values that were moved. `changes` are in order.
     pub fn with_changes<'c>(mut self, changes: impl DoubleEndedIterator<Item = &'c Change> + Clone) -> Self {
         for change in changes.clone() {
             change
@@ -211,14 +211,46 @@ impl SecretPlaces {
                 None => {}
             }
         }
-        for change in changes.filter(|change| change.kind.new_value().is_some()) {
-            let from = member(change, "op").and(member(change, "from"));
-            let from = from.and_then(|from| Pointer::parse(from, Syntax::WithSelectors).ok());
-            if from.is_some_and(|from| self.may_hold_secret(&from)) {
+        // An edit of a text may turn the Secret that it holds into something that no search finds.
+        for change in changes.filter(|change| matches!(member(change, "op"), Some("substitute" | "append" | "prepend")))
+        {
+            if change.kind.old_value().is_some_and(|old| old.kind().is_scalar()) && self.holds_secret(&change.path) {
                 self.hide(&change.path);
             }
         }
         self
+    }
+
+    /// Hides the value that a change writes, but not the parents that its operation creates around it.
+    pub fn hide_written(&mut self, change: &Change) {
+        let Some(mut value) = change.kind.new_value().map(Node::view) else { return };
+        let pointer = member(change, "op").and(member(change, "path"));
+        let pointer = pointer.and_then(|text| Pointer::parse(text, Syntax::WithSelectors).ok()).unwrap_or_default();
+        let mut path = change.path.clone();
+        let is_written = |key: &str| {
+            pointer.steps.iter().any(|step| step == key) || change.cause.view().key().is_some_and(|it| it.text() == key)
+        };
+        // An expression may have made the key from a value too.
+        if change.kind.old_value().is_none() && matches!(path.last(), Some(Step::Key(key)) if !is_written(key)) {
+            return self.hide(&path.prefix(path.depth() - 1));
+        }
+        let depth = path.steps().filter(|step| !matches!(step, Step::Document(_))).count();
+        for key in pointer.steps.iter().skip(depth).take_while(|_| change.kind.old_value().is_none()) {
+            let Some(inner) = value.get(key).filter(|_| value.len() == 1) else { break };
+            path.push(Step::Key(key));
+            value = inner;
+        }
+        self.hide(&path);
+    }
+
+    /// Hides the one value that a change writes, inside any maps that it creates.
+    pub fn hide_innermost(&mut self, change: &Change) {
+        let (mut path, mut value) = (change.path.clone(), change.kind.new_value().map(Node::view));
+        while let Some((key, inner)) = value.filter(|map| map.len() == 1).and_then(|map| map.fields().next()) {
+            path.push(Step::Key(key));
+            value = Some(inner);
+        }
+        self.hide(&path);
     }
 
     fn add_value(&mut self, path: &Path, value: &Node) {
@@ -238,18 +270,21 @@ impl SecretPlaces {
     }
 
     fn hide(&mut self, path: &Path) {
-        if self.cursor(path).sensitivity < Sensitivity::KeysOnly {
+        if !self.hides(path) {
             // No part of a base64 string can be shown without the rest.
             let steps = path.steps().take_while(|step| *step != Step::Document(Format::Base64));
             self.0.at(steps).forced = Sensitivity::Hidden;
         }
     }
 
-    /// Whether what a pointer selects may be, or hold, a Secret's value.
-    pub fn may_hold_secret(&self, pointer: &Pointer) -> bool {
-        // What comes after a step that may be an index or a wildcard cannot be told from the keys.
-        let keys = pointer.steps.iter().take_while(|step| ListStep::of(step).is_none());
-        keys.map(|key| Step::Key(key)).fold(self.root(), Cursor::step).holds_secret()
+    /// Whether the value at a path is, or holds, a Secret's.
+    pub fn holds_secret(&self, path: &Path) -> bool {
+        self.cursor(path).holds_secret()
+    }
+
+    /// Whether a Secret's value was written into the resource's name, namespace or kind.
+    pub fn hides_identity(&self) -> bool {
+        IDENTITY_FIELDS.iter().any(|keys| self.hides(&Path::of_keys(keys)))
     }
 
     fn root(&self) -> Cursor<'_> {

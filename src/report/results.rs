@@ -1,5 +1,6 @@
 //! A run as the `results` of a ResourceList: its problems, what each patch changed, and each list merged by shape.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::fmt::Write;
 
@@ -8,7 +9,7 @@ use krm_fn::{FunctionResult, Severity};
 use super::words::{self, Words};
 use super::{message, printable};
 use crate::edit::ChangeKind;
-use crate::engine::{Application, Run};
+use crate::engine::{Application, Run, RunSecrets};
 use crate::groups::grouped;
 use crate::patch::{ListBasis, Verdict};
 use crate::path::Path;
@@ -25,8 +26,9 @@ pub fn results(run: &Run) -> Vec<FunctionResult> {
     results.extend(run.problems.iter().map(of_problem));
     if !run.has_failed() {
         let secrecy = vec![OnceCell::new(); run.outcomes.len()];
+        let secrets = run.log.iter().any(|application| !application.reads.is_empty()).then(|| RunSecrets::of(run));
         for applications in run.log.chunk_by(|a, b| a.patch == b.patch) {
-            add_changes(applications, run, &secrecy, &mut results);
+            add_changes(applications, run, &secrecy, secrets.as_ref(), &mut results);
         }
     }
     results
@@ -50,13 +52,20 @@ fn add_changes(
     applications: &[Application],
     run: &Run,
     secrecy: &[OnceCell<Secrecy>],
+    secrets: Option<&RunSecrets<'_>>,
     results: &mut Vec<FunctionResult>,
 ) {
     let number = run.patch_numbers[applications[0].patch];
     let described = applications.iter().map(|application| {
         let outcome = &run.outcomes[application.resource];
         let secrecy = || *secrecy[application.resource].get_or_init(|| Secrecy::of(outcome.before.root.view()));
-        (describe(application, secrecy), outcome.after.as_ref().unwrap_or(&outcome.before))
+        let copies = secrets.and_then(|secrets| secrets.in_receiver(application.resource));
+        let changes = describe(application, |path| match &copies {
+            Some(places) => Cow::Owned(places.visible_path(path)),
+            None => visible_path(path, secrecy),
+        });
+        let renamed = outcome.after.as_ref().filter(|_| !copies.is_some_and(|places| places.hides_identity()));
+        (changes, renamed.unwrap_or(&outcome.before))
     });
     for (changes, resources) in grouped(described.filter(|(changes, _)| !changes.is_empty())) {
         let mut text = format!("patch {number} {changes}");
@@ -74,7 +83,7 @@ fn add_changes(
 }
 
 /// As `changed /spec/replicas, added /spec/paused`; empty if there is nothing to tell.
-fn describe(application: &Application, secrecy: impl Fn() -> Secrecy) -> String {
+fn describe(application: &Application, visible: impl Fn(&Path) -> Cow<'_, Path>) -> String {
     if application.verdict == Verdict::Deleted {
         return "deleted the resource".to_owned();
     }
@@ -84,11 +93,11 @@ fn describe(application: &Application, secrecy: impl Fn() -> Secrecy) -> String 
         _ = write!(text, "{separator}{verb} {}{path}{rest}", if path.is_root() { "the resource" } else { "" });
     };
     for list in application.lists.iter().filter(|list| matches!(list.basis, ListBasis::Key(_, KeySource::Shape))) {
-        add("merged", &visible_path(&list.path, &secrecy), " by its Kubernetes shape");
+        add("merged", &visible(&list.path), " by its Kubernetes shape");
     }
     let mut last_reordered = None;
     for change in &application.changes {
-        let path = visible_path(&change.path, &secrecy);
+        let path = visible(&change.path);
         match change.kind {
             _ if path.depth() < change.path.depth() => add("changed", &path, ""),
             ChangeKind::Insert { .. } => add("added", &path, ""),

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod check;
+mod copied_secrets;
 mod derive;
 mod diff;
 mod differences;

@@ -12,7 +12,7 @@ pub use self::hunks::unified;
 use super::{Colours, message, printable};
 use crate::config::Plan;
 use crate::edit::own_data;
-use crate::engine::Run;
+use crate::engine::{Run, RunSecrets};
 use crate::path::{IDENTITY_FIELDS, Path};
 use crate::redact::{MASK, SecretPlaces};
 
@@ -23,10 +23,10 @@ pub fn of_run<'a>(
     sources: impl Iterator<Item = &'a str>,
     colours: Colours,
 ) -> impl Iterator<Item = String> {
-    let resources = run.log_by_resource().into_iter().enumerate().zip(sources);
+    let (secrets, resources) = (RunSecrets::of(run), run.outcomes.iter().enumerate().zip(sources));
     resources
-        .filter(|((resource, _), _)| run.outcomes[*resource].is_changed())
-        .map(move |((resource, log), source)| of_resource(plan, run, resource, &log, source, colours))
+        .filter(|((_, outcome), _)| outcome.is_changed())
+        .map(move |((resource, _), source)| of_resource(plan, run, resource, &secrets, source, colours))
 }
 
 /// A patch may have copied a Secret's value into a resource's identity.
@@ -37,13 +37,23 @@ fn redacted_name(resource: &Resource, secrets: &SecretPlaces) -> String {
     redacted.id().to_string()
 }
 
-fn of_resource(plan: &Plan, run: &Run, resource: usize, log: &[usize], source: &str, colours: Colours) -> String {
-    let changing = log.iter().map(|&index| &run.log[index]).filter(|application| !application.changes.is_empty());
+fn of_resource(
+    plan: &Plan,
+    run: &Run,
+    resource: usize,
+    secrets: &RunSecrets<'_>,
+    source: &str,
+    colours: Colours,
+) -> String {
+    let changing = secrets.logs[resource]
+        .iter()
+        .map(|&index| &run.log[index])
+        .filter(|application| !application.changes.is_empty());
     let mut patches: Vec<_> = changing.map(|application| application.patch).collect();
     patches.dedup();
     let patches: Vec<_> = patches.into_iter().map(|patch| message::title(&plan.patches[patch].origin)).collect();
 
-    let (outcome, secrets) = (&run.outcomes[resource], run.secret_places(resource, log));
+    let (outcome, secrets) = (&run.outcomes[resource], secrets.in_resource(resource));
     let old_id = outcome.before.id();
     let (verb, new_name) = match outcome.after.as_ref().map(|after| redacted_name(after, &secrets)) {
         None => ("deleted", "/dev/null".to_owned()),

@@ -27,7 +27,7 @@ mod value;
 pub(crate) use self::check::skip_reason;
 pub(crate) use self::target::differing;
 use super::Redactor;
-use crate::problem::{Fault, Problem};
+use crate::problem::{Fault, Problem, Secrecy};
 
 pub(super) struct Words {
     pub summary: String,
@@ -40,6 +40,10 @@ pub(super) fn of(problem: &Problem, redactor: Redactor) -> Words {
         Fault::Config(fault) => config::of(fault, redactor),
         Fault::Derive(fault) => derive::of(fault),
         Fault::Patch(fault) => patch::of(fault, redactor),
+        Fault::Target(_) if problem.secrecy == Secrecy::Copied => say!(
+            "the details are not shown, since a patch has copied a Secret's value into a resource's name",
+            "look up this code in the manual, or run without that patch to see them"
+        ),
         Fault::Target(fault) => target::of(fault),
         Fault::Merge(fault) => merge::of(fault, redactor),
         Fault::Json(fault) => json::of(fault, redactor),

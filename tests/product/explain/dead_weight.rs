@@ -25,6 +25,7 @@ fn dead_weight(explanation: &Value) -> Vec<String> {
 fn dead_weight_is_found_and_nothing_else() {
     let (two, three) = ("{spec: {replicas: 2}}", "{spec: {replicas: 3}}");
     let add_arg = "[{op: add, path: 'APP/args/-', value: --c}]";
+    let image = "[{op: replace, path: 'APP/image', value: 'app:2'}]";
     let add_env = "at: podTemplate, patch: {spec: {containers: [{name: app, env: [{name: A, value: a}]}]}}";
     let limits = "[{op: add, path: 'APP/resources', value: {limits: {cpu: 1, memory: 1}}}]";
     let (cpu, memory) = (
@@ -61,6 +62,20 @@ fn dead_weight_is_found_and_nothing_else() {
         (&[mark, "target: {labelSelector: tier}, patch: {spec: {paused: true}}", unmark], &["1 removed"]),
         (&[&rename("a"), &rename("b")], &["1 overwritten"]),
         (&[&rename("a"), &format!("target: {{name: a}}, patch: {}", rename("b"))], &[]),
+        (&[two, "{spec: {replicas: {$expr: self + 1}}}"], &[]),
+        (&[two, "{spec: {minReadySeconds: {$expr: object.spec.replicas}}}", three], &[]),
+        (&[two, "{metadata: {labels: {a: {$expr: object.metadata.name}}}}", three], &["1 overwritten"]),
+        (&[two, "when: object.spec.replicas == 1, patch: {spec: {paused: true}}", three], &["2 changesNothing"]),
+        (&[two, "[{op: add, path: /spec/replicas, value: 3, when: self == 2}]"], &[]),
+        (&[two, "[{op: copy, source: {name: web}, from: /spec/replicas, path: /spec/minReadySeconds}]", three], &[]),
+        (&[image, "[{op: substitute, path: 'APP/image', find: '2', value: '3'}]"], &[]),
+        (&[image, "at: containers, patch: [{op: append, path: /image, value: x, separator: '-'}]"], &[]),
+        (&["[{op: prepend, path: 'APP/image', value: x, separator: /}]", image], &["1 overwritten"]),
+        (&["[{op: append, path: 'APP/args', value: [--b]}]"], &["1 changesNothing"]),
+        (&[add_arg, "[{op: remove, path: 'APP/args/[^=--]', all: true}]"], &["1 removed"]),
+        // With other parameters, these would count.
+        (&["when: has(params.debug), patch: {spec: {paused: true}}"], &[]),
+        (&[two, "when: '!has(params.debug)', patch: {spec: {replicas: 3}}"], &[]),
         // Maps.
         (&[limits, cpu], &[]),
         (&[limits, cpu, memory], &["1 overwritten"]),
