@@ -56,7 +56,9 @@ impl Check<'_> {
 
     /// Sets `allowInvalid` on each entry that is refused for its result. Returns whether there was one.
     fn allow_invalid(&mut self, run: &Run, warnings: &mut Vec<Problem>) -> bool {
-        let lacks_option = |&index: &usize| self.entries.get(index).is_some_and(|entry| entry.get("options").is_none());
+        let lacks_option = |&index: &usize| {
+            self.entries.get(index).is_some_and(|entry| entry.view().get_path(&["options", invalid::OPTION]).is_none())
+        };
         let refused = run.problems.iter().filter_map(|it| Some((invalid::entry_of(it).filter(lacks_option)?, it)));
         let refused: Vec<_> = refused.collect();
         for &(index, problem) in &refused {

@@ -7,7 +7,7 @@ use super::candidate::with_directive;
 use super::cursor::Cursor;
 use super::operation::patch_of;
 use super::targets::{Fields, TargetNamer, Targeting, entry, kind_target};
-use super::{json, secrets, strategic};
+use super::{json, secrets, strategic, strict};
 use crate::groups::grouped;
 use crate::path::IDENTITY_FIELDS;
 use crate::schema::{SchemaCursor, Schemas, Table};
@@ -109,7 +109,8 @@ fn patch_text(schema: SchemaCursor<'_>, old: &Resource, new: &Resource) -> Strin
     let (merged, merge) = merge.and_then(|merge| Some((cursor.apply(&merge, old.root.view())?, merge))).unzip();
     let operations = json::operations_on_fields(&cursor, merged.as_ref().unwrap_or(&old.root).view(), new.root.view());
     let documents = merge.into_iter().chain((!operations.is_empty()).then(|| patch_of(&operations)));
-    documents.map(|document| document.view().to_yaml()).collect::<Vec<_>>().join("---\n")
+    let text = documents.map(|document| document.view().to_yaml()).collect::<Vec<_>>().join("---\n");
+    strict::if_needed(text, &old.root, &new.root)
 }
 
 /// The text of the JSON patch that turns `old`, one of `all`, into `new`, unless no operation would have any effect.
@@ -118,7 +119,8 @@ pub(crate) fn json_patch(old: &Resource, new: &Resource, all: &[Resource]) -> Op
     let schemas = Schemas::new(&no_schemas);
     let cursor = Cursor::root(schemas.root(old, all), new.root.view());
     let patch = patch_of(&json::operations_on_fields(&cursor, old.root.view(), new.root.view()));
-    cursor.apply(&patch, old.root.view()).is_none_or(|result| result != old.root).then(|| patch.view().to_yaml())
+    let has_effect = cursor.apply(&patch, old.root.view()).is_none_or(|result| result != old.root);
+    has_effect.then(|| strict::if_needed(patch.view().to_yaml(), &old.root, &new.root))
 }
 
 fn with_header_of(model: &Resource, resource: &Resource) -> Resource {

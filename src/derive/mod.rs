@@ -18,6 +18,7 @@ mod partners;
 mod secrets;
 mod selectors;
 mod strategic;
+mod strict;
 mod strings;
 mod style;
 mod targets;

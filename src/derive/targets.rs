@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use krm_fn::Resource;
 use krm_fn::yaml::Node;
 
-use super::text;
+use super::{strict, text};
 use crate::target::Pattern;
 
 /// The fields of a `target`.
@@ -123,6 +123,9 @@ pub(super) fn entry(targets: &[Fields], exclude: &[Fields], patch: &str) -> Node
     }
     // As a string, since kustomize would normalise the numbers of inline YAML.
     entry.set("patch", patch);
+    if strict::is_needed_for(patch) {
+        entry.set_path(&["options", "strict"], true);
+    }
     entry
 }
 

@@ -141,6 +141,7 @@ spec:
                 "a selector with a slash",
                 &[("/shop, backend: {name: shop, port: 80", "/shop, backend: {name: shop, port: 81")],
             ),
+            ("a key that looks like an expression", &[("size: small", "size: {$expr: '1 + 1'}")]),
             ("fields that look like an operation", &[("spec:", "op: add\npath: /a\nspec:")]),
         ],
     );

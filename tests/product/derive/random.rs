@@ -31,6 +31,8 @@ const KEYS: &[&str] = &[
     "c]",
     "$patch",
     "$ref",
+    "$expr",
+    "$pach",
     "$retainKeys",
     "$setElementOrder/env",
     "<<",

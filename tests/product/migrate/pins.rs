@@ -33,6 +33,7 @@ fn each_pin_keeps_the_build_and_says_what_the_patch_does_today() {
         ("invalid_value", file, pod_patch("{containers: [{name: app, imagePullPolicy: always}]}")),
         ("number_for_a_string", file, pod_patch("{containers: [{name: app, env: [{name: PORT, value: 80}]}]}")),
         ("map_for_a_string", file, pod_patch("{hostname: {a: b}}")),
+        ("expression_as_data", file, format!("{WORKER}  a: b\n  query:\n    $expr: {{$gt: [1, 2]}}\n")),
         ("index_after_a_merge", &[file, then_index].concat(), proxy.clone()),
         ("index_in_a_replacement", &[file, by_index].concat(), proxy),
     ] {
