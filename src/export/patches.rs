@@ -145,6 +145,9 @@ fn is_set(operation: &Node, flag: &str) -> bool {
 }
 
 fn intent_of(patch: &Patch, change: &Change) -> Intent {
+    if change.kind.new_value().is_none() {
+        return Intent::Keep;
+    }
     let cause = change.cause.view();
     let says = |node: NodeRef<'_>, key| node.get(key).is_some_and(|word| word.text() == "replace");
     let asks_to_replace = says(cause, "op")
