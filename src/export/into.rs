@@ -85,6 +85,7 @@ pub fn refresh(
     let graph = graph_of(&folders);
     let has_export = |folder: &PathBuf| graph.get(folder).is_some_and(|it| Site::existing(it, &graph).is_some());
     let mut by_depth: BTreeMap<usize, Vec<&PathBuf>> = BTreeMap::new();
+    let mut has_unreadable = false;
     for folder in &folders {
         match graph.get(folder) {
             Some(kustomization) if has_export(folder) => {
@@ -93,6 +94,7 @@ pub fn refresh(
             }
             // One that cannot be read may list an export.
             None if folder.join(generated::FOLDER).is_dir() || folder.ends_with(generated::FOLDER) => {
+                has_unreadable = true;
                 Kustomization::read(&generated::from_here(folder))
                     .err()
                     .into_iter()
@@ -101,7 +103,7 @@ pub fn refresh(
             _ => {}
         }
     }
-    if by_depth.is_empty() {
+    if by_depth.is_empty() && !has_unreadable {
         return Err(no_exports().into());
     }
     for folders in by_depth.into_values() {

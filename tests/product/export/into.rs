@@ -279,6 +279,7 @@ fn a_refusal_writes_nothing() {
         ("", (GENERATED, component), into),
         ("images: [{name: app, newTag: '9'}]\n", ("prod/krm-patch-export/transformers.yaml", "# mine\n"), into),
         ("components: [krm-patch-export]\n", (GENERATED, &record), "--refresh"),
+        ("components: [krm-patch-export]\n", (GENERATED, "patches:\n<<<<<<< ours\n- a: b\n"), "--refresh"),
         ("", ("part/kustomization.yaml", component), "-c prod/c.yaml --into part"),
         ("transformers: [other.yaml]\n", ("prod/other.yaml", &other), into),
         (
