@@ -1,6 +1,6 @@
 //! What there is to check in a folder: its kustomizations, and the Flux and Argo CD objects that add patches to one.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use krm_fn::yaml::Node;
@@ -154,8 +154,7 @@ impl Skip {
 
 /// The way from the folder `start` to `path`, with forward slashes. Both are absolute, with links resolved.
 pub(super) fn relative(path: &Path, start: &Path) -> String {
-    let shared = path.components().zip(start.components()).take_while(|(own, other)| own == other).count();
-    let steps = start.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared));
-    let steps: Vec<_> = steps.map(|step| step.as_os_str().to_string_lossy()).collect();
+    let way = pathdiff::diff_paths(path, start).unwrap_or_else(|| path.to_owned());
+    let steps: Vec<_> = way.iter().map(|step| step.to_string_lossy()).collect();
     if steps.is_empty() { ".".to_owned() } else { steps.join("/") }
 }

@@ -9,6 +9,7 @@ use super::Result;
 use super::compare::keys_of;
 use super::judge::{Judgement, Observation};
 use super::repository::Repository;
+use crate::engine::labelled;
 use crate::kustomize::{Snapshot, Snapshots, Variant};
 use crate::path::Path;
 use crate::problem::{CheckFault, Reason};
@@ -99,7 +100,7 @@ pub(super) fn new_faults(
     new.retain(|it| it.depends_on_value_alone() || !spoiled.iter().any(|part| it.path.starts_with(part)));
     let in_meant = meant.filter(|_| !new.is_empty()).map(|meant| violations(meant, None, context));
     let invalid = |violation: Violation| {
-        let (path, flaw) = (violation.path.clone(), Flaw::of(&violation));
+        let (path, flaw) = (labelled(&violation.path, after.root.view()), Flaw::of(&violation));
         let fault = violation.into_fault(old.iter().any(|known| Flaw::of(known) == flaw));
         let is_as_meant = in_meant.as_ref().is_none_or(|all| all.iter().any(|violation| Flaw::of(violation) == flaw));
         let wrap = if is_as_meant { CheckFault::Shared } else { CheckFault::MergedBadly };

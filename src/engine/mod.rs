@@ -19,6 +19,7 @@ use krm_fn::{Host, Resource, Severity};
 
 use self::pass::Pass;
 pub(crate) use self::secrets::RunSecrets;
+pub(crate) use self::validity::labelled;
 use crate::config::Plan;
 use crate::edit::{Change, Read};
 use crate::patch::{ListMerge, Verdict};

@@ -83,7 +83,7 @@ fn problem_of(finding: Finding, change: &Change, patch: &Patch, result: &Resourc
 }
 
 /// The path with a label, such as `[name=app]`, for each item that can have one.
-fn labelled(path: &Path, root: NodeRef<'_>) -> Path {
+pub(crate) fn labelled(path: &Path, root: NodeRef<'_>) -> Path {
     let mut result = Path::default();
     for step in path.steps() {
         match (step, result.find_in(root)) {

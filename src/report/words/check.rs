@@ -97,7 +97,7 @@ pub(super) fn of(fault: &CheckFault, problem: &Problem, redactor: Redactor) -> W
         }
         CheckFault::MergedBadly(fault) => {
             let summary = inner(fault).summary;
-            say!("{summary}", "this comes of how kustomize applies the patch; make the change with a JSON patch")
+            say!("{summary}", "the cause is how kustomize applies the patch, so make the change with a JSON patch")
         }
         CheckFault::FunctionUnguarded => say!(
             "a build without `--enable-exec` skips this function silently, and gives unpatched resources",
