@@ -108,6 +108,7 @@
   - {name: Pairs as a list, patch: "data: [word=hush]", entry: {target: {kind: Secret}}, error: [schema-mismatch]}
   - {name: Both values of a repeated key, patch: "stringData: {word: hush1, pin: hush2, word: hush3}", error: ["`word`"]}
   - {name: The same of a repeated map, patch: "{stringData: {word: hush1}, stringData: {pin: hush2}}", error: [stringData]}
+  - {name: A value without quotes in an expression, patch: "stringData: {word: {$expr: hush}}", error: [bad-expression]}
   - {name: A comment, patch: "stringData:\n  word: [1] # was hush\n  pin: a", error: [word]}
   - {name: A comment after a key, patch: "stringdata: # was hush\n  pin: a", error: [stringData]}
   - {name: A value read as an anchor, patch: "stringData: {word: [1], pin: &hush }", error: [word]}

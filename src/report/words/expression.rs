@@ -23,6 +23,8 @@ pub(super) fn of(fault: &ExpressionFault, redactor: Redactor) -> Words {
                 "" => ", its end".to_owned(),
                 rest => format!(", before `{}`", String::from_iter(rest.chars().take(SHOWN_CHARACTERS))),
             };
+            // A value whose quotes were forgotten is read as the name of a variable.
+            let error = if redactor.hides_values { "the text is not valid CEL".to_owned() } else { error.to_string() };
             say!("{error}, at character {column} of the expression{place}", "{fix}")
         }
         ExpressionFault::Failed(error) => {
