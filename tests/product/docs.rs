@@ -8,10 +8,9 @@
 //! | `yaml named=PATH` | one more file for the examples after it |
 //! | `yaml config` | starts an example: a whole config, its `spec:`, or a list of entries of `spec.patches` |
 //! | `diff result` | the resources before and after, whole, with ` `, `-` or `+` before each line. It is the input too |
-//! | `yaml output` | all of stdout |
 //! | `text message` | all of stderr. Without it, the run must succeed and say nothing |
 //!
-//! An example runs as `krm-patch apply -c patches.yaml`, and needs one of the last three blocks. A config that is only a
+//! An example runs as `krm-patch apply -c patches.yaml`, and needs one of the last two blocks. A config that is only a
 //! part gets four lines of header before it, which line numbers count. `pages.rs` checks the other blocks.
 
 use std::fs;
@@ -59,8 +58,7 @@ fn examples(markdown: &str) -> Result<Vec<Example>, String> {
             ("diff result", Some(example @ Example { stdout: None, .. })) => {
                 (example.input, example.stdout) = (without_lines(&text, '+'), Some(without_lines(&text, '-')));
             }
-            ("yaml output", Some(Example { stdout: slot @ None, .. }))
-            | ("text message", Some(Example { stderr: slot @ None, .. })) => *slot = Some(text),
+            ("text message", Some(Example { stderr: slot @ None, .. })) => *slot = Some(text),
             _ if let Some(name) = label.strip_prefix("yaml named=") => files.push((name.to_owned(), text)),
             _ if label.starts_with("yaml file=") || label.starts_with("yaml append=") => {}
             _ if text.lines().all(|line| line.starts_with('#')) => {}
