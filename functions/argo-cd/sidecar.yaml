@@ -8,7 +8,7 @@ spec:
     spec:
       containers:
       - name: krm-patch
-        image: registry.example.com/krm-patch-argo-cd:0.1.0
+        image: registry.example.com/krm-patch-argo-cd:0.2.0
         command: [/var/run/argocd/argocd-cmp-server]
         # This meets the `restricted` Pod Security level.
         securityContext:
