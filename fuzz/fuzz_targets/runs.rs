@@ -2,13 +2,10 @@
 
 #![no_main]
 
-use krm_fn::ResourceList;
-use krm_fn::yaml::Node;
-use krm_patch_fuzz::{SEPARATOR, patches, run};
+use krm_patch_fuzz::{patches, run, spec_and_resources};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let Some((spec, resources)) = text.split_once(SEPARATOR) else { return };
-    let (Ok(spec), Ok(list)) = (Node::parse(format!("{spec}\n")), ResourceList::parse(resources)) else { return };
+    let Some((spec, list)) = spec_and_resources(text) else { return };
     let host = list.host();
     run(patches(spec), list, host);
 });

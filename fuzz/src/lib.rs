@@ -32,8 +32,7 @@ pub fn one_patch(entry: Node) -> Option<Node> {
 /// Runs a config, renders all that the program would, and checks that the output holds the engine's data.
 pub fn run(config: Node, mut list: ResourceList, host: Host) -> Run {
     list.function_config = Some(config.into());
-    // Whatever paths the fuzzer makes up, no file is read.
-    let plan = Plan::of_function(&list, &Reach { base: Some("no such folder".into()), root: None });
+    let plan = Plan::of_function(&list, &no_files());
     let run = engine::run(&plan, list.items.clone(), host);
     for problem in &run.problems {
         let message = report::message(problem, Colours::Off);
@@ -49,4 +48,37 @@ pub fn run(config: Node, mut list: ResourceList, host: Host) -> Run {
         assert_eq!(data(&read), data(&list), "in {output:?}");
     }
     run
+}
+
+/// The plan of a config with this `spec`.
+pub fn plan(spec: Node) -> Plan {
+    let mut list = ResourceList::parse("kind: Unused").expect("the text is valid");
+    list.function_config = Some(patches(spec).into());
+    Plan::of_function(&list, &no_files())
+}
+
+/// Whatever paths the fuzzer makes up, no file is read.
+fn no_files() -> Reach {
+    Reach { base: Some("no such folder".into()), root: None }
+}
+
+/// A `spec` with one JSON patch for every resource.
+pub fn operations(operations: impl IntoIterator<Item = Node>) -> Node {
+    let entry = map([("target", map([("kind", ".*".into())])), ("patch", Node::list_of(operations))]);
+    map([("patches", Node::list_of([entry]))])
+}
+
+/// What a `spec` makes of one resource, or the code of its first error.
+pub fn apply(spec: Node, resource: &Node) -> Result<Node, &'static str> {
+    let run = plan(spec).apply([resource.clone().into()]).map_err(|error| {
+        assert!(!error.to_string().contains('\u{1b}'), "an escape reaches the terminal: {error:?}");
+        error.problems[0].code()
+    })?;
+    run.resources().next().map(|resource| resource.root.clone()).ok_or("deleted")
+}
+
+/// The `spec` before a line `====`, and the resources after it.
+pub fn spec_and_resources(text: &str) -> Option<(Node, ResourceList)> {
+    let (spec, resources) = text.split_once(SEPARATOR)?;
+    Some((Node::parse(format!("{spec}\n")).ok()?, ResourceList::parse(resources).ok()?))
 }

@@ -1,12 +1,14 @@
 //! `krm-patch export`. The cases of `export/cases.yaml` are replayed here, and built by kustomize in `export/into.rs`.
 
 mod into;
+mod replay;
 
 use std::fs;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+pub use self::replay::replay;
 use crate::support::{Folder, Outcome, project_path, whole_config};
 
 #[derive(Deserialize)]
@@ -51,29 +53,6 @@ impl Case {
 fn documents(text: &str) -> Vec<Value> {
     let all = serde_norway::Deserializer::from_str(text).map(|document| Value::deserialize(document).unwrap());
     all.filter(|document| !document.is_null()).collect()
-}
-
-/// Applies a JSON patch with the `json-patch` crate. As in kustomize, annotations can always be added, a missing key tests
-/// as `null`, and a value may be moved onto itself.
-pub fn replay(patch: &str, resource: &Value) -> Result<Value, String> {
-    let mut patched = resource.clone();
-    let has_annotations = !resource["metadata"]["annotations"].is_null();
-    if !has_annotations {
-        patched["metadata"]["annotations"] = json!({});
-    }
-    for operation in serde_norway::from_str::<Vec<Value>>(patch).unwrap() {
-        let path = operation["path"].as_str().unwrap();
-        let parent = path.rsplit_once('/').and_then(|(parent, _)| patched.pointer(parent));
-        let is_missing_key = patched.pointer(path).is_none() && parent.is_some_and(Value::is_object);
-        if !(operation["op"] == "test" && operation["value"].is_null() && is_missing_key) {
-            let patch: json_patch::Patch = serde_json::from_value(json!([operation])).unwrap();
-            json_patch::patch(&mut patched, &patch).map_err(|error| format!("{operation}: {error}"))?;
-        }
-    }
-    if patched["metadata"]["annotations"] == json!({}) && resource["metadata"]["annotations"] != json!({}) {
-        patched["metadata"].as_object_mut().unwrap().remove("annotations");
-    }
-    Ok(patched)
 }
 
 /// Enough of a target for these cases: its fields are whole values, with dots escaped.
