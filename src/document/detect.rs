@@ -22,6 +22,7 @@ pub(crate) fn format_of(key: &str, string: NodeRef<'_>) -> Format {
         (_, "env") => Format::Dotenv,
         (_, "cfg") => Format::PythonIni,
         (stem, "ini") if stem.contains("grafana") => Format::GrafanaIni,
+        (stem, "ini") if stem.contains("php") || stem == ".user" => Format::PhpIni,
         (_, "ini" | "cnf") => Format::Ini,
         _ if name.starts_with(".env.") => Format::Dotenv,
         _ => Format::Yaml,

@@ -1,10 +1,11 @@
 //! `NAME=value` lines, as a shell and the dotenv libraries read them. A reference such as `${HOME}` is not expanded.
 
-use krm_fn::yaml::Node;
+use krm_fn::yaml::{Node, NodeRef};
 
-use super::Unwritable;
 use super::settings::{Entry, Line, LineSyntax, Style, read_entries};
 use super::splices::next_line;
+use super::{EditedText, Unwritable};
+use crate::path::Format;
 
 #[derive(Clone, Copy)]
 pub(super) struct Dotenv;
@@ -68,6 +69,14 @@ fn read_value(text: &str) -> Option<(String, usize)> {
 }
 
 impl LineSyntax for Dotenv {
+    fn format(self) -> Format {
+        Format::Dotenv
+    }
+
+    fn spelling_matters(self, spelling: &str) -> bool {
+        spelling.contains('$')
+    }
+
     fn lines(self, text: &str) -> Result<Vec<Line>, usize> {
         read_entries(text, &['#'], entry)
     }
@@ -77,30 +86,105 @@ impl LineSyntax for Dotenv {
     }
 
     fn value(self, text: &str, Style { old, .. }: Style<'_>) -> Result<String, Unwritable> {
-        if text.contains(|character: char| character.is_control() && !"\t\n".contains(character)) {
-            return Err(Unwritable::Text);
-        }
-        // A value that refers to other variables goes on doing so.
-        let refers = !old.starts_with('\'') && old.contains('$') && !old.contains("\\$");
-        let has_reference = refers && text.contains('$');
-        let is_plain = |character: char| character.is_alphanumeric() || "_@%+=:,./-".contains(character);
-        // Some readers take quotes as part of the value, so what was bare before stays bare.
-        let was_bare = |character: char| old.contains(character) && !"\"'\\#".contains(character);
-        let can_be_bare = !old.starts_with(['"', '\''])
-            && text == text.trim()
-            && text.chars().all(|character| is_plain(character) || was_bare(character));
-        let fits_single = !text.contains(['\'', '\n']) && !text.ends_with('\\');
-        // A shell runs what is in backticks, and its escape for them is an error to the libraries.
-        let fits_double = !text.contains('`');
-        if can_be_bare {
-            Ok(text.into())
-        } else if fits_double && (!fits_single || has_reference || (old.starts_with('"') && !text.contains('$'))) {
-            let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
-            Ok(format!("\"{}\"", if refers { escaped } else { escaped.replace('$', "\\$") }))
-        } else if fits_single {
-            Ok(format!("'{text}'"))
-        } else {
-            Err(Unwritable::Text)
-        }
+        write(text, old, &vec![Dollar::of_new_text(old).unwrap_or(Dollar::Literal); text.matches('$').count()])
     }
+}
+
+/// What a `$` in a value means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dollar {
+    Literal,
+    Expands,
+}
+
+impl Dollar {
+    fn all_in(spelling: &str) -> Vec<Self> {
+        let meaning = |(at, _)| {
+            let backslashes = spelling[..at].bytes().rev().take_while(|&byte| byte == b'\\').count();
+            if spelling.starts_with('\'') || backslashes % 2 == 1 { Self::Literal } else { Self::Expands }
+        };
+        spelling.match_indices('$').map(meaning).collect()
+    }
+
+    /// A value that refers to other variables goes on doing so. `None` if the old one has both kinds.
+    fn of_new_text(old: &str) -> Option<Self> {
+        let dollars = Self::all_in(old);
+        let first = dollars.first().copied().unwrap_or(Self::Literal);
+        dollars.iter().all(|&dollar| dollar == first).then_some(first)
+    }
+}
+
+/// `text` in the style of the spelling `old`, where `dollars` has the meaning of each `$` in it.
+fn write(text: &str, old: &str, dollars: &[Dollar]) -> Result<String, Unwritable> {
+    if text.contains(|character: char| character.is_control() && !"\t\n".contains(character)) {
+        return Err(Unwritable::Text);
+    }
+    let has_literal = dollars.contains(&Dollar::Literal);
+    let is_plain = |character: char| character.is_alphanumeric() || "_@%+=:,./-".contains(character);
+    // Some readers take quotes as part of the value, so what was bare before stays bare.
+    let was_bare = |character: char| old.contains(character) && !"\"'\\#".contains(character);
+    let can_be_bare = !old.starts_with(['"', '\''])
+        && !has_literal
+        && text == text.trim()
+        && text.chars().all(|character| is_plain(character) || was_bare(character));
+    let fits_single = !dollars.contains(&Dollar::Expands) && !text.contains(['\'', '\n']) && !text.ends_with('\\');
+    // A shell runs what is in backticks, and its escape for them is an error to the libraries.
+    let fits_double = !text.contains('`');
+    let prefers_double = old.starts_with('"') && (!has_literal || old.contains("\\$"));
+    if can_be_bare {
+        Ok(text.into())
+    } else if fits_double && (!fits_single || prefers_double) {
+        let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+        let signs = dollars.iter().map(|&dollar| if dollar == Dollar::Literal { "\\$" } else { "$" });
+        let parts = escaped.split('$').zip(signs.chain([""])).flat_map(<[&str; 2]>::from);
+        Ok(format!("\"{}\"", String::from_iter(parts)))
+    } else if fits_single {
+        Ok(format!("'{text}'"))
+    } else {
+        Err(Unwritable::Text)
+    }
+}
+
+fn spelling_of(value: NodeRef<'_>) -> Option<&str> {
+    value.spelling_in(Format::Dotenv.name())
+}
+
+fn spelled(text: &str, old: &str, dollars: &[Dollar]) -> Result<Node, Unwritable> {
+    write(text, old, dollars).map(|spelling| Node::spelled(text, Format::Dotenv.name(), &spelling))
+}
+
+/// Each `$` that the edit has kept keeps its meaning.
+pub(super) fn with_text(old: NodeRef<'_>, edited: &EditedText) -> Result<Node, Unwritable> {
+    let Some(spelling) = spelling_of(old) else { return Ok(edited.text.as_str().into()) };
+    // Outside quotes, readers disagree on whether a backslash is an escape.
+    if !spelling.starts_with(['"', '\'']) && spelling.contains('\\') {
+        return Err(Unwritable::Dollar);
+    }
+    let offsets: Vec<_> = old.text().match_indices('$').map(|(at, _)| at).collect();
+    let (before, of_new_text) = (Dollar::all_in(spelling), Dollar::of_new_text(spelling));
+    let meaning = |(at, _)| match edited.old_offset(at) {
+        Some(from) => before.get(offsets.binary_search(&from).ok()?).copied(),
+        None => of_new_text,
+    };
+    let dollars: Option<Vec<_>> = edited.text.match_indices('$').map(meaning).collect();
+    spelled(&edited.text, spelling, &dollars.ok_or(Unwritable::Dollar)?)
+}
+
+pub(super) fn in_place_of(old: NodeRef<'_>, new: Node) -> Result<Node, Unwritable> {
+    if spelling_of(new.view()).is_some() || !new.view().text().contains('$') {
+        return Ok(new);
+    }
+    let mut edited = EditedText::default();
+    edited.push_new(new.view().text());
+    with_text(old, &edited)
+}
+
+/// The string with no `$` that expands, unless it says itself what they mean.
+pub(super) fn literal(value: NodeRef<'_>) -> Option<Node> {
+    let text = value.as_str().filter(|text| text.contains('$') && spelling_of(value).is_none())?;
+    spelled(text, "", &vec![Dollar::Literal; text.matches('$').count()]).ok()
+}
+
+pub(super) fn expand_differently(old: NodeRef<'_>, new: NodeRef<'_>) -> bool {
+    spelling_of(old).zip(spelling_of(new)).is_some_and(|(old, new)| Dollar::all_in(old) != Dollar::all_in(new))
 }

@@ -1,4 +1,4 @@
-//! INI. It has no standard, so the three [`Format`]s differ in their quotes and comments.
+//! INI. It has no standard, so its [`Format`]s differ in their quotes and comments.
 
 use std::ops::Range;
 
@@ -104,6 +104,12 @@ impl Ini {
         (rest.is_empty() || rest.starts_with(COMMENT)).then_some((quote, length))
     }
 
+    /// Whether PHP would fail on bare text, or compute it. `E_ALL & ~E_NOTICE` is meant to be computed.
+    fn is_syntax_to_php(self, text: &str) -> bool {
+        let has_operator = text.contains(['&', '|', '^', '~', '!', '(', ')']);
+        self.0 == Format::PhpIni && (text.contains('=') || (has_operator && text.contains(char::is_lowercase)))
+    }
+
     fn fits_in(self, quote: &str, text: &str) -> bool {
         match quote {
             TRIPLE_QUOTE => !text.contains(quote) && !text.ends_with('"'),
@@ -117,6 +123,14 @@ impl Ini {
 impl LineSyntax for Ini {
     const HAS_SECTIONS: bool = true;
     const SEPARATOR: &'static str = " = ";
+
+    fn format(self) -> Format {
+        self.0
+    }
+
+    fn spelling_matters(self, spelling: &str) -> bool {
+        self.quoted(spelling).is_some()
+    }
 
     fn lines(self, text: &str) -> Result<Vec<Line>, usize> {
         let (mut lines, mut start) = (Vec::new(), 0);
@@ -154,11 +168,18 @@ impl LineSyntax for Ini {
             |marker: &str| self.0 == Format::PythonIni || (old_quote.is_none() && style.old.contains(marker));
         let can_be_bare = text == text.trim()
             && !text.ends_with('\\')
+            && !self.is_syntax_to_php(text)
             && !self.quotes().iter().any(|quote| text.starts_with(quote))
             && self.comment_in(&format!(" {text}")).is_none()
             && text.matches(COMMENT).all(is_known_safe);
         let fits = |quote: &&str| self.fits_in(quote, text);
-        let quote = old_quote.filter(fits).or(can_be_bare.then_some("")).or(self.quotes().iter().copied().find(fits));
+        // Readers disagree on a backslash in quotes, but this one has met one there before.
+        let still_fits = |quote: &&str| {
+            fits(quote)
+                || (style.old.contains('\\') && !text.ends_with('\\') && self.fits_in(quote, &text.replace('\\', "")))
+        };
+        let quote =
+            old_quote.filter(still_fits).or(can_be_bare.then_some("")).or(self.quotes().iter().copied().find(fits));
         quote.map(|quote| [quote, text, quote].concat()).ok_or(Unwritable::Text)
     }
 }

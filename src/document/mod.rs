@@ -13,6 +13,7 @@ mod json;
 mod pairing;
 mod properties;
 mod settings;
+mod spelling;
 mod splices;
 mod stream;
 #[cfg(test)]
@@ -24,7 +25,9 @@ use std::sync::Arc;
 
 use krm_fn::yaml::{Encoding, Node, NodeRef, NotADocument, SyntaxErrorKind};
 
+pub(crate) use self::base64::Storage;
 pub(crate) use self::detect::{Base64, format_of, holds_base64};
+pub(crate) use self::spelling::{EditedText, copied_into, differ_in_meaning, in_place_of, with_text};
 use self::splices::Splices;
 use crate::path::{Format, Location, Step};
 use crate::problem::{DocumentError, Unwritable};
@@ -104,8 +107,15 @@ fn decode(string: NodeRef<'_>, format: Format) -> Result<(Node, Arc<dyn Encoding
         Format::Toml => Spliced::decode(toml::Toml, format, text),
         Format::Properties => Spliced::decode(properties::Properties, format, text),
         Format::Dotenv => Spliced::decode(dotenv::Dotenv, format, text),
-        Format::Ini | Format::PythonIni | Format::GrafanaIni => Spliced::decode(ini::Ini(format), format, text),
+        Format::Ini | Format::PhpIni | Format::PythonIni | Format::GrafanaIni => {
+            Spliced::decode(ini::Ini(format), format, text)
+        }
     }
+}
+
+/// Whether a value is the list of a string's several YAML documents. Unlike a YAML list, that is nowhere in the text.
+pub(crate) fn is_stream(at: Location<'_>, value: NodeRef<'_>) -> bool {
+    at.steps_back().next() == Some(Step::Document(Format::Yaml)) && value.is_list() && value.span().is_none()
 }
 
 /// The format of the innermost document that a location is in.
@@ -130,7 +140,9 @@ pub(crate) fn fit(format: Format, steps: &[Step<'_>], value: NodeRef<'_>) -> Res
         Format::Toml => toml::check(value).map(|()| value.to_node()),
         Format::Properties => settings::fit(properties::Properties, steps, value),
         Format::Dotenv => settings::fit(dotenv::Dotenv, steps, value),
-        Format::Ini | Format::PythonIni | Format::GrafanaIni => settings::fit(ini::Ini(format), steps, value),
+        Format::Ini | Format::PhpIni | Format::PythonIni | Format::GrafanaIni => {
+            settings::fit(ini::Ini(format), steps, value)
+        }
     }
 }
 

@@ -1,8 +1,11 @@
 //! Java properties, as `java.util.Properties` reads them.
 
-use super::Unwritable;
+use krm_fn::yaml::{Node, NodeRef};
+
 use super::settings::{Entry, Line, LineSyntax, Style, read_entries};
 use super::splices::next_line;
+use super::{EditedText, Unwritable};
+use crate::path::Format;
 
 #[derive(Clone, Copy)]
 pub(super) struct Properties;
@@ -80,7 +83,51 @@ fn escape(text: &str, style: Style<'_>, is_special: impl Fn(usize, char) -> bool
     escaped.collect()
 }
 
+/// How each character of a value is written, together with any line continuation before it, by its offset in the value.
+fn spellings(spelling: &str) -> Option<Vec<(usize, &str)>> {
+    let (mut all, mut offset, mut start, mut rest) = (Vec::new(), 0, 0, spelling);
+    while !rest.is_empty() {
+        let is_high_surrogate =
+            || rest.get(2..6).and_then(|hex| u16::from_str_radix(hex, 16).ok()).is_some_and(|unit| unit >> 10 == 0x36);
+        let length = match rest.strip_prefix('\\').and_then(|escaped| escaped.chars().next()) {
+            Some('\r' | '\n') => {
+                rest = rest[next_line(rest, 0)..].trim_start_matches(BLANKS);
+                continue;
+            }
+            Some('u') if is_high_surrogate() => 2 * "\\u0000".len(),
+            Some('u') => "\\u0000".len(),
+            Some(escaped) => 1 + escaped.len_utf8(),
+            None => rest.chars().next()?.len_utf8(),
+        };
+        let (mut written, after) = rest.split_at_checked(length)?;
+        let end = spelling.len() - after.len();
+        all.push((offset, &spelling[start..end]));
+        (offset, start, rest) = (offset + unescape(&mut written, &[])?.len(), end, after);
+    }
+    Some(all)
+}
+
+/// What the edit has kept keeps its escapes and line continuations. `None` if `old` has none.
+pub(super) fn with_text(old: NodeRef<'_>, edited: &EditedText) -> Option<Node> {
+    let spelling = old.spelling_in(Format::Properties.name())?;
+    let (kept, style) = (spellings(spelling)?, Style { old: spelling, has_unicode: !spelling.is_ascii() });
+    let written = edited.text.char_indices().map(|(at, character)| {
+        let index = edited.old_offset(at).and_then(|from| kept.binary_search_by_key(&from, |&(offset, _)| offset).ok());
+        let new = || escape(&character.to_string(), style, |_, character| at == 0 && " =:".contains(character));
+        index.map_or_else(new, |index| kept[index].1.to_owned())
+    });
+    Some(Node::spelled(&edited.text, Format::Properties.name(), &String::from_iter(written)))
+}
+
 impl LineSyntax for Properties {
+    fn format(self) -> Format {
+        Format::Properties
+    }
+
+    fn spelling_matters(self, spelling: &str) -> bool {
+        spelling.contains('\\')
+    }
+
     fn lines(self, text: &str) -> Result<Vec<Line>, usize> {
         read_entries(text, &['#', '!'], entry)
     }

@@ -8,8 +8,8 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::pairing::{Paired, pair};
 use super::splices::{Splices, above_comments, next_line};
-use super::{Syntax, Unwritable};
-use crate::path::Step;
+use super::{Syntax, Unwritable, differ_in_meaning};
+use crate::path::{Format, Step};
 
 pub(super) trait LineSyntax: Copy + Send + Sync + RefUnwindSafe + 'static {
     /// Whether there are sections and keys with no value, and a name that comes again makes a list. If not, the last
@@ -17,6 +17,11 @@ pub(super) trait LineSyntax: Copy + Send + Sync + RefUnwindSafe + 'static {
     const HAS_SECTIONS: bool = false;
     /// What stands between a new key and its value in a text that has no example.
     const SEPARATOR: &'static str = "=";
+
+    fn format(self) -> Format;
+
+    /// Whether a value that is written like this takes its quotes and escapes along when it is moved or merged.
+    fn spelling_matters(self, spelling: &str) -> bool;
 
     /// An error is the offset of the line.
     fn lines(self, text: &str) -> Result<Vec<Line>, usize>;
@@ -150,8 +155,14 @@ impl<S: LineSyntax> Syntax for S {
             return Err(at);
         }
         let (mut lines, mut parts) = (self.lines(text)?.into_iter().peekable(), Vec::new());
-        let named =
-            |line| if let Line::Entry(entry) = line { Some((entry.name.clone(), Part::Entry(entry))) } else { None };
+        let named = |line| {
+            let Line::Entry(mut entry) = line else { return None };
+            let spelling = &text[entry.value_range.clone()];
+            if self.spelling_matters(spelling) {
+                entry.value = Node::spelled(entry.value.view().text(), self.format().name(), spelling);
+            }
+            Some((entry.name.clone(), Part::Entry(entry)))
+        };
         while let Some(line) = lines.next() {
             parts.extend(match line {
                 Line::Entry(_) => named(line),
@@ -172,7 +183,11 @@ impl<S: LineSyntax> Syntax for S {
         let mut models =
             sections.filter_map(|part| if let Part::Section(section) = part { section.model.clone() } else { None });
         let model = models.next_back().or(root.model.clone()).unwrap_or_default();
-        Writer { syntax: self, has_unicode: !splices.text.is_ascii(), model, out: splices }.block(root, new);
+        let gone = root.groups.iter().filter(|(name, _)| new.get(name).is_none()).flat_map(|(_, parts)| parts);
+        let gone = gone.filter(|part| matches!(part, Part::Section(_)));
+        let removed_sections = gone.map(|section| (section.value().view(), section.lines())).collect();
+        Writer { syntax: self, has_unicode: !splices.text.is_ascii(), model, removed_sections, out: splices }
+            .block(root, new);
     }
 }
 
@@ -181,6 +196,8 @@ struct Writer<'s, 't, S> {
     has_unicode: bool,
     /// For a section that has no entry yet.
     model: Model,
+    /// The lines of each, by its content. One that comes back under another name keeps them.
+    removed_sections: HashMap<NodeRef<'s>, Range<usize>>,
     out: &'s mut Splices<'t>,
 }
 
@@ -188,7 +205,7 @@ impl<S: LineSyntax> Writer<'_, '_, S> {
     fn block(&mut self, block: &Block, new: NodeRef<'_>) {
         for (name, parts) in &block.groups {
             match (new.get(name), &parts[..]) {
-                (Some(value), _) if Some(value) == block.value.get(name) => {}
+                (Some(value), _) if S::HAS_SECTIONS && Some(value) == block.value.get(name) => {}
                 (Some(value), _) if S::HAS_SECTIONS => self.group(block, name, parts, value),
                 (Some(value), [.., Part::Entry(last)]) => self.entry(last, value),
                 _ => parts.iter().for_each(|part| self.remove(part)),
@@ -236,7 +253,12 @@ impl<S: LineSyntax> Writer<'_, '_, S> {
                 value.items().chain((!value.is_list()).then_some(value)).map(move |value| (key, value))
             });
             let entries = values.map(|(key, value)| self.line(key, value, &self.model));
-            let lines: Vec<_> = [format!("[{name}]")].into_iter().chain(entries).collect();
+            let moved =
+                self.removed_sections.get(&value).and_then(|lines| self.out.text[lines.clone()].split_once(']'));
+            let lines: Vec<_> = match moved {
+                Some((_, body)) => format!("[{name}]{body}").lines().map(String::from).collect(),
+                None => [format!("[{name}]")].into_iter().chain(entries).collect(),
+            };
             let beside = neighbour.filter(|(part, _)| matches!(part, Part::Section(_)));
             return self.out.insert_section(beside.map_or(self.out.text.len(), |(_, at)| at), &lines);
         }
@@ -255,7 +277,7 @@ impl<S: LineSyntax> Writer<'_, '_, S> {
         let key = self.syntax.key(name, self.style("")).unwrap_or_default();
         let prefix = &self.out.text[model.prefix.clone()];
         match value.as_text() {
-            Some(text) => [prefix, &key, self.separator(model), &self.spelling(text, "")].concat(),
+            Some(_) => [prefix, &key, self.separator(model), &self.spelling(value, "")].concat(),
             None => [prefix, &key].concat(),
         }
     }
@@ -277,11 +299,13 @@ impl<S: LineSyntax> Writer<'_, '_, S> {
     }
 
     fn entry(&mut self, entry: &Entry, new: NodeRef<'_>) {
-        if entry.value.view() == new {
+        if entry.value.view() == new && !differ_in_meaning(entry.value.view(), new) {
             return;
         }
         let (text, range) = (self.out.text, entry.value_range.clone());
-        let Some(value) = new.as_text() else { return self.out.remove(entry.key_range.end..range.end) };
+        if new.as_text().is_none() {
+            return self.out.remove(entry.key_range.end..range.end);
+        }
         let before = match &text[entry.key_range.end..range.start] {
             "" => self.separator(&self.model),
             separator if S::HAS_SECTIONS && separator.ends_with(':') => " ",
@@ -289,16 +313,28 @@ impl<S: LineSyntax> Writer<'_, '_, S> {
             _ => "",
         };
         let after = if text[range.end..].starts_with([' ', '\t', '\r', '\n']) { "" } else { " " };
-        self.out.replace(range.clone(), [before, &self.spelling(value, &text[range]), after].concat());
+        self.out.replace(range.clone(), [before, &self.spelling(new, &text[range]), after].concat());
     }
 
-    fn spelling(&self, text: &str, old: &str) -> String {
-        self.syntax.value(text, self.style(old)).unwrap_or_default()
+    fn spelling(&self, value: NodeRef<'_>, old: &str) -> String {
+        // Other characters are escaped in a properties file that is all ASCII.
+        let suits_file = |own: &&str| self.syntax.format() != Format::Properties || self.has_unicode || own.is_ascii();
+        match own_spelling(self.syntax, value).filter(suits_file) {
+            Some(own) => Vec::from_iter(own.lines()).join(self.out.line_end),
+            None => self.syntax.value(value.text(), self.style(old)).unwrap_or_default(),
+        }
     }
 
     fn style<'a>(&self, old: &'a str) -> Style<'a> {
         Style { old, has_unicode: self.has_unicode }
     }
+}
+
+/// The spelling that a value has brought along, if it reads as that value here and leaves the next line alone.
+fn own_spelling<S: LineSyntax>(syntax: S, value: NodeRef<'_>) -> Option<&str> {
+    let spelling = value.spelling_in(syntax.format().name())?;
+    let lines = syntax.lines(&format!("a={spelling}\nb=\n")).ok()?;
+    matches!(&lines[..], [Line::Entry(entry), _] if entry.value.view() == value).then_some(spelling)
 }
 
 /// `value` with its numbers and booleans as text, if it can be written at these steps.
@@ -323,7 +359,10 @@ pub(super) fn fit<S: LineSyntax>(syntax: S, steps: &[Step<'_>], value: NodeRef<'
         _ if syntax.key(name, Style::default()).is_none() => Err(Unwritable::Key),
         Kind::Null if S::HAS_SECTIONS && !name.contains(char::is_whitespace) => Ok(Node::null()),
         Kind::Null => Err(Unwritable::Kind(Kind::Null)),
-        _ => syntax.value(value.text(), Style::default()).map(|_| value.text().into()),
+        _ if !value.text().contains('\n') && own_spelling(syntax, value).is_some() => Ok(value.to_node()),
+        _ => syntax
+            .value(value.text(), Style::default())
+            .map(|_| own_spelling(syntax, value).map_or_else(|| value.text().into(), |_| value.to_node())),
     }
 }
 

@@ -88,12 +88,14 @@ impl<'b> Editor<'b> {
                 return;
             }
         }
-        if let Some(new) = self.fit(target, target.at, new, cause)
-            && *target.node != new
-        {
+        let Some(new) = self.fit_over(target, new, cause) else { return };
+        let only_meaning_differs = document::differ_in_meaning(target.view(), new.view());
+        if only_meaning_differs || *target.node != new {
             let kind = ChangeKind::Replace { old: target.node.clone(), new: new.clone() };
-            if self.record(target, target.at, kind, cause) {
-                assign::assign(target.node, new.view(), target.at.field_name());
+            match self.record(target, target.at, kind, cause) {
+                true if only_meaning_differs => *target.node = new,
+                true => assign::assign(target.node, new.view(), target.at.field_name()),
+                false => {}
             }
         }
     }
@@ -187,6 +189,14 @@ impl<'b> Editor<'b> {
         let Some(format) = document::format_around(at).filter(|_| !target.is_draft) else { return Some(new) };
         let fitted = document::fit(format, &document::steps_within(at), new.view());
         fitted.map_err(|why| self.report(at, JsonFault::Unwritable { format, cause: why }, cause)).ok()
+    }
+
+    /// The same for a value that replaces `target`.
+    fn fit_over(&mut self, target: &Editable<'_>, new: Node, cause: NodeRef<'_>) -> Option<Node> {
+        let new = self.fit(target, target.at, new, cause)?;
+        let Some(format) = document::format_around(target.at).filter(|_| !target.is_draft) else { return Some(new) };
+        let fitted = document::in_place_of(format, target.view(), new);
+        fitted.map_err(|why| self.report(target.at, JsonFault::Unwritable { format, cause: why }, cause)).ok()
     }
 
     /// Logs a change in or of `target`, and returns whether the limits on output allow it.

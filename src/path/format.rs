@@ -14,6 +14,8 @@ pub enum Format {
     Ini,
     /// INI as Python reads it, with no quotes.
     PythonIni,
+    /// INI as PHP reads it, where `=` and operators in a value need quotes.
+    PhpIni,
     /// INI as Grafana reads it, where any `#` or `;` outside triple quotes starts a comment.
     GrafanaIni,
     /// Java properties.
@@ -33,6 +35,7 @@ impl Format {
             Self::Toml => "TOML",
             Self::Ini => "INI",
             Self::PythonIni => "Python's INI",
+            Self::PhpIni => "PHP's INI",
             Self::GrafanaIni => "Grafana's INI",
             Self::Properties => "Java properties",
             Self::Dotenv => "dotenv",

@@ -31,6 +31,14 @@ pub(super) struct Scalar {
     pub text: Box<str>,
     pub scalar_type: ScalarType,
     pub origin: Option<Node>,
+    pub spelling: Option<Box<Spelling>>,
+}
+
+/// How a string is written in a format other than YAML.
+#[derive(Clone)]
+pub(super) struct Spelling {
+    pub format: &'static str,
+    pub text: Box<str>,
 }
 
 /// A string whose content was edited as a document.
@@ -73,6 +81,20 @@ impl Node {
         super::scalar::number(text).map(|_| Self::scalar(text, ScalarType::Literal))
     }
 
+    /// A string that remembers its quotes and escapes in a format of your own, for [`NodeRef::spelling_in`]. They do
+    /// not count when values are compared.
+    ///
+    /// [`NodeRef::spelling_in`]: super::NodeRef::spelling_in
+    pub fn spelled(text: &str, format: &'static str, spelling: &str) -> Self {
+        let spelling = Some(Box::new(Spelling { format, text: spelling.into() }));
+        Self(Repr::Scalar(Arc::new(Scalar {
+            text: text.into(),
+            scalar_type: ScalarType::String,
+            origin: None,
+            spelling,
+        })))
+    }
+
     /// An empty map.
     pub fn map() -> Self {
         Self(Repr::Map(Arc::default()))
@@ -107,7 +129,7 @@ impl Node {
     }
 
     pub(super) fn scalar(text: impl Into<Box<str>>, scalar_type: ScalarType) -> Self {
-        Self(Repr::Scalar(Arc::new(Scalar { text: text.into(), scalar_type, origin: None })))
+        Self(Repr::Scalar(Arc::new(Scalar { text: text.into(), scalar_type, origin: None, spelling: None })))
     }
 
     pub(super) fn parsed(parsed: Parsed<'_>) -> Self {

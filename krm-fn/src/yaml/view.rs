@@ -150,6 +150,11 @@ impl<'a> NodeRef<'a> {
             && self.parsed().is_some_and(|parsed| parsed.resolved().tag().is_none())
     }
 
+    /// The tag that the value was written with, such as `!!str` or `!Ref`.
+    pub fn tag(self) -> Option<&'a str> {
+        self.parsed()?.resolved().tag()
+    }
+
     /// Whether this is a plain date, which Kubernetes reads as a string and kustomize turns into a timestamp.
     pub fn is_ambiguous_date(self) -> bool {
         self.parsed().is_some_and(|parsed| parsed.resolved().form() == Form::Plain) && quote::is_timestamp(self.text())
@@ -224,6 +229,12 @@ impl<'a> NodeRef<'a> {
     /// Where the value, or the one that it was made from, stands in its text.
     pub fn span(self) -> Option<Span<'a>> {
         self.origin().map(Span::of)
+    }
+
+    /// The spelling that [`Node::spelled`] was given, if that was for this format.
+    pub fn spelling_in(self, format: &str) -> Option<&'a str> {
+        let View::Edited(Node(Repr::Scalar(scalar))) = self.0 else { return None };
+        scalar.spelling.as_ref().filter(|spelling| spelling.format == format).map(|spelling| &*spelling.text)
     }
 
     /// The key under which the value was written.

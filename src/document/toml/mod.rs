@@ -1,5 +1,6 @@
 //! TOML. A date is read as a string.
 
+mod moved;
 mod notation;
 mod read;
 
@@ -8,6 +9,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 use krm_fn::yaml::{Node, NodeRef};
 
+use self::moved::OldTables;
 pub(super) use self::notation::check;
 use self::notation::{dotted, is_table_array, push_tables};
 use super::Syntax;
@@ -53,12 +55,19 @@ impl Syntax for Toml {
     }
 
     fn rewrite(self, root: &Table, new: NodeRef<'_>, splices: &mut Splices<'_>) {
-        rewrite_table(root, new, &[], 0, splices);
+        rewrite_table(root, new, &[], 0, &OldTables::new(splices.text, root), splices);
     }
 }
 
 /// `keys` lead to the table from the root. The first `in_header` of them are in the header above its entries.
-fn rewrite_table(table: &Table, new: NodeRef<'_>, keys: &[&str], in_header: usize, out: &mut Splices<'_>) {
+fn rewrite_table<'t>(
+    table: &Table,
+    new: NodeRef<'t>,
+    keys: &[&str],
+    in_header: usize,
+    old: &OldTables<'t>,
+    out: &mut Splices<'_>,
+) {
     if table.value.view() == new {
         return;
     }
@@ -72,9 +81,11 @@ fn rewrite_table(table: &Table, new: NodeRef<'_>, keys: &[&str], in_header: usiz
             (Field::Table(inner), Some(value))
                 if value.is_map() && (!value.is_empty() || matches!(inner.form, Form::Header(_))) =>
             {
-                rewrite_table(inner, value, &keys, in_header, out);
+                rewrite_table(inner, value, &keys, in_header, old, out);
             }
-            (Field::Tables(tables), Some(value)) if is_table_array(value) => rewrite_tables(tables, value, &keys, out),
+            (Field::Tables(tables), Some(value)) if is_table_array(value) => {
+                rewrite_tables(tables, value, &keys, old, out)
+            }
             _ => {
                 remove_field(field, out);
                 continue;
@@ -94,7 +105,7 @@ fn rewrite_table(table: &Table, new: NodeRef<'_>, keys: &[&str], in_header: usiz
     add_entries(table, keys, entries, out);
     let end = if keys.is_empty() { out.text.len() } else { table.extent.end };
     for (keys, value) in tables {
-        push_tables(&keys, value, &mut |lines| out.insert_section(end, lines));
+        old.push(&keys, value, &mut |lines| out.insert_section(end, lines));
     }
 }
 
@@ -119,13 +130,13 @@ fn indent_of<'t>(text: &'t str, lines: &Range<usize>) -> &'t str {
     indent_before(text, start).unwrap_or_default()
 }
 
-fn rewrite_tables(tables: &[Table], new: NodeRef<'_>, keys: &[&str], out: &mut Splices<'_>) {
+fn rewrite_tables<'t>(tables: &[Table], new: NodeRef<'t>, keys: &[&str], old: &OldTables<'t>, out: &mut Splices<'_>) {
     let (olds, news): (Vec<_>, Vec<_>) =
         (tables.iter().map(|table| table.value.view()).collect(), new.items().collect());
     let mut at = tables.first().map_or(0, |first| first.extent.start);
     for paired in pair(&olds, &news) {
         match paired {
-            Paired::Kept(index, value) => rewrite_table(&tables[index], value, keys, keys.len(), out),
+            Paired::Kept(index, value) => rewrite_table(&tables[index], value, keys, keys.len(), old, out),
             Paired::Removed(index) => remove_table(&tables[index], out),
             Paired::Added(value) => {
                 push_tables(keys, Node::list_of([value]).view(), &mut |lines| out.insert_section(at, lines));

@@ -6,6 +6,7 @@ use toml_edit::{Datetime, Key, Value};
 use super::Toml;
 use crate::document::bracketed::{Margin, Notation};
 use crate::document::{Unwritable, json};
+use crate::path::Format;
 
 pub(in crate::document) fn check(value: NodeRef<'_>) -> Result<(), Unwritable> {
     match value.kind() {
@@ -70,6 +71,8 @@ impl Notation for Toml {
         let members =
             fields.chain(value.items().map(|item| Self::value(item, None, None))).collect::<Vec<_>>().join(", ");
         match value.kind() {
+            // A date.
+            Kind::String if value.spelling_in(Format::Toml.name()).is_some() => value.text().into(),
             Kind::Bool => (value.as_bool() == Some(true)).to_string(),
             Kind::Number => number(value).unwrap_or_default(),
             Kind::String | Kind::Null => string(value.text(), old.unwrap_or_default()),

@@ -8,6 +8,7 @@ use toml_edit::{Document, InlineTable, Item, Key, Value};
 use super::{Field, Form, Table};
 use crate::document::bracketed::{Member, Written};
 use crate::document::splices::{line_start, next_line};
+use crate::path::Format;
 
 pub(super) fn document(text: &str) -> Result<Table, usize> {
     let document = Document::parse(text).map_err(|error| error.span().map_or(0, |span| span.start))?;
@@ -82,7 +83,7 @@ fn written(text: &str, parsed: &Value) -> Written {
     let value = match parsed {
         Value::String(string) => Node::from(string.value().as_str()),
         Value::Boolean(boolean) => Node::from(*boolean.value()),
-        Value::Datetime(_) => Node::from(&text[range.clone()]),
+        Value::Datetime(_) => Node::spelled(&text[range.clone()], Format::Toml.name(), &text[range.clone()]),
         // TOML's spellings of numbers are YAML's too, but for `inf` and `nan`.
         Value::Integer(_) | Value::Float(_) => {
             let spelling = text[range.clone()].replace("inf", ".inf");

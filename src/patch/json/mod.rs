@@ -18,7 +18,7 @@ use self::operation::{Action, WrittenPointer};
 pub(crate) use self::operation::{COMMON_MEMBERS, OPS, Operation};
 pub(crate) use self::reads::{Purpose, Read};
 pub(crate) use self::stable::stable_spelling;
-use self::walk::{Outcome, Stop, Task, Walk};
+use self::walk::{Copied, Outcome, Stop, Task, Walk};
 use super::{Context, Source, Verdict};
 use crate::edit::Editable;
 use crate::path::Location;
@@ -100,7 +100,7 @@ fn perform<'a>(
         Action::Remove => (Task::Remove, Node::null()),
         Action::Move(from) => return move_value(cx, root, operation, from, schema),
         Action::Copy(from) => match read(cx, root, operation, from, schema)? {
-            Some(value) => (Task::AddCopy, value),
+            Some(copied) => return Walk::adding(cx, operation, &copied).run(root, schema).map(drop),
             None => return Ok(()),
         },
     };
@@ -114,7 +114,7 @@ fn read<'a>(
     operation: &Operation,
     from: &WrittenPointer,
     schema: SchemaCursor<'a>,
-) -> Result<Option<Node>, Stop> {
+) -> Result<Option<Copied>, Stop> {
     let is_its_source = |source: &&Source| operation.source() == Some(source.written.view());
     let source = cx.settings.sources.iter().find(is_its_source);
     cx.editor.source = source.map(|source| source.resource);
@@ -136,10 +136,10 @@ fn move_value<'a>(
     schema: SchemaCursor<'a>,
 ) -> Outcome {
     let found = read(cx, root, operation, from, schema)?;
-    let Some(value) = found.filter(|_| from.steps != operation.path.steps) else { return Ok(()) };
+    let Some(copied) = found.filter(|_| from.steps != operation.path.steps) else { return Ok(()) };
     // Only under `optional` does a failed move leave a run that is still written, and so needs the text as it was.
     let checkpoint = if operation.optional { cx.editor.checkpoint(root) } else { cx.editor.checkpoint_for_removals() };
-    Walk::new(cx, operation, from, Task::Remove, &value).run(root, schema)?;
-    let added = Walk::new(cx, operation, &operation.path, Task::AddCopy, &value).run(root, schema);
+    Walk::new(cx, operation, from, Task::Remove, &copied.value).run(root, schema)?;
+    let added = Walk::adding(cx, operation, &copied).run(root, schema);
     added.map(drop).inspect_err(|_| cx.editor.roll_back(root, checkpoint))
 }

@@ -5,6 +5,7 @@ use krm_fn::yaml::{Kind, Node};
 use super::operation::Action;
 use super::text::{self, Pattern, SubstituteError};
 use super::walk::{Found, Outcome, Stop, Walk};
+use crate::document::{self, EditedText};
 use crate::edit::Editable;
 use crate::patch::{documents, strategic};
 use crate::path::{Format, Location};
@@ -56,7 +57,7 @@ impl<'a> Walk<'_, 'a> {
         match pattern.substitute(string.view().text(), self.value_as_text(at)?) {
             Ok(new) => {
                 self.found = Found::Match;
-                self.cx.editor.replace(string, new.into(), self.pointer.node.view());
+                self.set_text(string, &new)?;
             }
             Err(SubstituteError::NoMatch) if matches!(self.found, Found::Nothing) => {
                 self.found = Found::NoMatch(Box::new(self.problem(at, JsonFault::FindsNothing)));
@@ -83,7 +84,14 @@ impl<'a> Walk<'_, 'a> {
                 self.problem(at, JsonFault::NeedsSeparator).maybe_suggest(self.operation.node.view(), corrected);
             return Err(Stop::Failed(Box::new(problem)));
         };
-        self.cx.editor.replace(string, new.into(), self.pointer.node.view());
+        self.set_text(string, &new)
+    }
+
+    fn set_text(&mut self, string: &mut Editable<'_>, edited: &EditedText) -> Outcome {
+        let format = document::format_around(string.at).unwrap_or(Format::Yaml);
+        let new = document::with_text(format, string.view(), edited)
+            .map_err(|cause| self.failed(string.at, JsonFault::Unwritable { format, cause }))?;
+        self.cx.editor.replace(string, new, self.pointer.node.view());
         Ok(())
     }
 

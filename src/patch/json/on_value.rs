@@ -2,7 +2,7 @@
 
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-use super::walk::{Found, Outcome, Stop, Task, Walk};
+use super::walk::{Copied, Found, Outcome, Stop, Task, Walk};
 use crate::document;
 use crate::edit::{Editable, Purpose, without_bookkeeping};
 use crate::loss::Overwrite;
@@ -18,7 +18,10 @@ impl<'a> Walk<'_, 'a> {
         match self.task {
             Task::Read => {
                 self.cx.editor.note_read(target.at.to_path(), Purpose::Copy);
-                self.found = Found::Value(without_bookkeeping(target.at, target.view()));
+                self.found = Found::Value(Copied {
+                    value: without_bookkeeping(target.at, target.view()),
+                    storage: self.storage_at(target.at),
+                });
             }
             Task::Test => {
                 let wanted = self.value.clone();
@@ -63,6 +66,9 @@ impl<'a> Walk<'_, 'a> {
             Task::Merge if strategic::is_removal(value.view()) => None,
             Task::Merge => strategic::create(self.cx, at, value.view(), schema, mode),
             Task::AddCopy => {
+                let converted = self.storage.convert(value.view(), self.storage_at(at));
+                let value = converted.map_err(|error| self.report(at, JsonFault::NotADocument(error))).ok()?;
+                let value = document::copied_into(document::format_around(at).unwrap_or(Format::Yaml), value);
                 let needs_quotes = value.kind() != Kind::String && schema.expected() == Some(Expected::String);
                 Some(value.view().as_text().filter(|_| needs_quotes).map_or_else(|| value.clone(), Node::from))
             }

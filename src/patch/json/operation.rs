@@ -225,7 +225,9 @@ impl Action {
                 let (find, value) = (member(node, "find")?, value()?);
                 let pattern = find.as_text().filter(|text| !text.is_empty()).and_then(Pattern::new);
                 let pattern = pattern.ok_or_else(|| bad(OperationFault::BadFind, find))?;
-                if let Some(group) = pattern.missing_group(value.view().text()) {
+                // An operation that is sure to run reports this at its resource, where the group may be named.
+                let may_not_run = node.get("optional").or(node.get("when")).is_some();
+                if let Some(group) = pattern.missing_group(value.view().text()).filter(|_| may_not_run) {
                     return Err(bad(OperationFault::NoSuchGroup { group }, value.view()));
                 }
                 Self::Substitute(pattern.into(), value)

@@ -3,6 +3,7 @@
 use krm_fn::yaml::MAX_EXPANSION;
 use regex::{Regex, RegexBuilder};
 
+use crate::document::EditedText;
 use crate::schema::Placement;
 
 /// The `find` of a `substitute`.
@@ -54,41 +55,51 @@ impl Pattern {
         Ok(parts)
     }
 
-    pub fn substitute(&self, text: &str, value: &str) -> Result<String, SubstituteError> {
+    pub fn substitute(&self, text: &str, value: &str) -> Result<EditedText, SubstituteError> {
         const MIN_LIMIT: usize = 1 << 20;
         let parts = self.parts(value).map_err(SubstituteError::NoSuchGroup)?;
         let limit = (text.len() + value.len()).saturating_mul(MAX_EXPANSION).max(MIN_LIMIT);
-        let (mut result, mut copied) = (String::new(), None);
+        let (mut result, mut copied) = (EditedText::default(), None);
         for captures in self.0.captures_iter(text) {
             let whole = captures.get_match();
             // The position after a final line end starts no line.
             if whole.is_empty() && whole.start() == text.len() && text.ends_with('\n') {
                 continue;
             }
-            result.push_str(&text[copied.unwrap_or(0)..whole.start()]);
+            result.push_kept(text, copied.unwrap_or(0)..whole.start());
             for part in &parts {
-                result.push_str(match *part {
-                    Part::Text(text) => text,
-                    Part::Group(group) => captures.get(group).map_or("", |found| found.as_str()),
-                });
-                if result.len() > limit {
+                match *part {
+                    Part::Text(text) => result.push_new(text),
+                    Part::Group(group) => {
+                        result.push_kept(text, captures.get(group).map_or(0..0, |found| found.range()))
+                    }
+                }
+                if result.text.len() > limit {
                     return Err(SubstituteError::TooLarge);
                 }
             }
             copied = Some(whole.end());
         }
-        Ok(result + &text[copied.ok_or(SubstituteError::NoMatch)?..])
+        result.push_kept(text, copied.ok_or(SubstituteError::NoMatch)?..text.len());
+        Ok(result)
     }
 }
 
 /// `text` with `part` at one end, unless it has that part. `None` if nothing says how parts are separated.
-pub(super) fn extended(text: &str, part: &str, separator: Option<&str>, end: Placement) -> Option<String> {
-    match separator {
-        _ if text.is_empty() => Some(part.to_owned()),
-        None if !text.contains('\n') => None,
-        None | Some("\n") => Some(with_lines(text, part, end)),
-        Some(separator) => Some(with_part(text, part, separator, end)),
-    }
+pub(super) fn extended(text: &str, part: &str, separator: Option<&str>, end: Placement) -> Option<EditedText> {
+    let new = match separator {
+        _ if text.is_empty() => part.to_owned(),
+        None if !text.contains('\n') => return None,
+        None | Some("\n") => with_lines(text, part, end),
+        Some(separator) => with_part(text, part, separator, end),
+    };
+    let kept = text.trim_end_matches(['\r', '\n']).len();
+    let start = if end == Placement::First { new.len() - text.len() } else { 0 };
+    let mut edited = EditedText::default();
+    edited.push_new(&new[..start]);
+    edited.push_kept(text, 0..kept);
+    edited.push_new(&new[start + kept..]);
+    Some(edited)
 }
 
 fn with_lines(text: &str, added: &str, end: Placement) -> String {

@@ -3,6 +3,7 @@
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::operation::{Action, Operation, WrittenPointer};
+use crate::document::Storage;
 use crate::edit::Editable;
 use crate::patch::{Context, documents};
 use crate::path::{self, ListStep, Location, Pointer, Syntax};
@@ -52,10 +53,16 @@ pub(super) type Outcome = Result<(), Stop>;
 pub(super) enum Found {
     Nothing,
     /// What [`Task::Read`] found.
-    Value(Node),
+    Value(Copied),
     /// [`Task::Substitute`] has searched text, and found no match so far.
     NoMatch(Box<Problem>),
     Match,
+}
+
+/// A value for `copy` or `move`.
+pub(super) struct Copied {
+    pub value: Node,
+    pub storage: Storage,
 }
 
 pub(super) struct Walk<'w, 'a> {
@@ -68,6 +75,10 @@ pub(super) struct Walk<'w, 'a> {
     pub found: Found,
     /// The same as the patch has it.
     written: Node,
+    /// How the value was stored where [`Task::AddCopy`] has it from.
+    pub storage: Storage,
+    /// The `kind` of the resource.
+    kind: Option<Node>,
 }
 
 impl<'w, 'a> Walk<'w, 'a> {
@@ -78,11 +89,34 @@ impl<'w, 'a> Walk<'w, 'a> {
         task: Task,
         value: &Node,
     ) -> Self {
-        Self { cx, operation, pointer, task, value: value.clone(), found: Found::Nothing, written: value.clone() }
+        Self {
+            cx,
+            operation,
+            pointer,
+            task,
+            value: value.clone(),
+            found: Found::Nothing,
+            written: value.clone(),
+            storage: Storage::Unknown,
+            kind: None,
+        }
+    }
+
+    pub fn adding(cx: &'w mut Context<'a>, operation: &'w Operation, copied: &Copied) -> Self {
+        Self { storage: copied.storage, ..Self::new(cx, operation, &operation.path, Task::AddCopy, &copied.value) }
+    }
+
+    /// RFC 6902 copies a value as it is.
+    pub fn storage_at(&self, at: Location<'_>) -> Storage {
+        self.kind
+            .as_ref()
+            .filter(|_| self.is_extended())
+            .map_or(Storage::Unknown, |kind| Storage::at(kind.view().text(), at))
     }
 
     /// Returns what [`Task::Read`] found.
-    pub fn run(mut self, root: &mut Editable<'_>, schema: SchemaCursor<'a>) -> Result<Option<Node>, Stop> {
+    pub fn run(mut self, root: &mut Editable<'_>, schema: SchemaCursor<'a>) -> Result<Option<Copied>, Stop> {
+        self.kind = root.get("kind").map(NodeRef::to_node);
         let (container, item) = (self.cx.scope.container.clone(), self.cx.scope.item.take());
         let outcome = match self.pointer.steps.is_empty() {
             true => self.arrive(root.at, Some(root.view()), schema).and_then(|goes_on| match goes_on {

@@ -14,6 +14,7 @@ pub(super) use self::alternatives::drop_alternatives;
 use self::directive::Directive;
 pub(super) use self::directive::{check, is_removal};
 use super::{Context, documents, values};
+use crate::document;
 use crate::edit::Editable;
 use crate::path::Location;
 use crate::problem::{DocumentError, Fault, JsonFault, MergeFault};
@@ -96,6 +97,9 @@ pub(super) fn merge<'a>(
         }
         _ if base_kind.is_scalar() && schema.is_built_in() && schema.expected() == Some(Expected::String) => {
             values::check_kind(cx, base.at, patch, schema);
+        }
+        _ if document::is_stream(base.at, base.view()) => {
+            cx.report(base.at, JsonFault::NotADocument(DocumentError::SeveralDocuments), patch);
         }
         _ => {
             let problem = cx.problem(base.at, MergeFault::KindMismatch { base: base_kind, patch: patch_kind }, patch);

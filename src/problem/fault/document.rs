@@ -14,6 +14,8 @@ pub enum DocumentError {
         format: Format,
         line: usize,
     },
+    /// A map is to be merged into it, and it holds several YAML documents.
+    SeveralDocuments,
     NotBase64,
     /// Once decoded, it is not UTF-8.
     Binary,
@@ -39,4 +41,8 @@ pub enum Unwritable {
     LineBreak,
     /// Text that the format cannot quote.
     Text,
+    /// In dotenv, nothing says whether a `$` is to expand.
+    Dollar,
+    /// The old text has a YAML tag, which the new one would lose.
+    Tag,
 }

@@ -20,6 +20,10 @@ pub(super) fn unreadable(error: &DocumentError) -> Words {
             let format = format.name();
             say!("the patch reaches into a string, but its line {line} is not valid in {format}", "{AS_TEXT}")
         }
+        DocumentError::SeveralDocuments => say!(
+            "the string holds several YAML documents, and the patch does not say which to merge into",
+            "use `op: merge`, and end its `path` in the document's index, such as `/0` for the first, or in a selector"
+        ),
         DocumentError::NotBase64 => {
             say!("the patch reaches into a value that should be base64, and is not", "set all of it with `op: replace`")
         }
@@ -49,6 +53,14 @@ pub(super) fn unwritable(format: Format, cause: Unwritable) -> Words {
         Unwritable::LineBreak => say!(
             "a value in {name} cannot hold a line break",
             "write one line (after `|-`, not `|`), or edit the file as text with `op: substitute`"
+        ),
+        Unwritable::Dollar => say!(
+            "the old value in {name} has an escaped `$`, so it is unclear which `$` in the new one refers to a variable",
+            "`merge` the whole line into the file as text, quoted as you mean it, such as `URL=\"${{HOST}}/\\$x\"`"
+        ),
+        Unwritable::Tag => say!(
+            "the old text has a YAML tag, which the new text would lose",
+            "write the tag before the new value to keep it, as in `value: !ENV text`, or `!!str` to drop it"
         ),
         Unwritable::Text => say!(
             "{name} has no quotes that can hold this text",

@@ -103,7 +103,7 @@ impl<'a> Writer<'a, '_> {
             Indicator::Colon => self.list_step(),
             Indicator::Dash => self.dash_width(),
         };
-        let tag = node.parsed().and_then(|parsed| parsed.resolved().tag());
+        let tag = node.tag();
         if position.indicator == Indicator::Dash && position.comment.is_none() && tag.is_none() {
             self.output.push_spaces(step - 1);
         } else {

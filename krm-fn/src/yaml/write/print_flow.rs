@@ -86,7 +86,7 @@ impl<'a> Writer<'a, '_> {
     pub(super) fn print_tag(&mut self, node: NodeRef<'_>) {
         // A tag with a handle of its own needs the directive of the document that it came from.
         let is_portable = |tag: &&str| tag.starts_with("!!") || tag.starts_with("!<") || tag.matches('!').count() == 1;
-        if let Some(tag) = node.parsed().and_then(|parsed| parsed.resolved().tag()).filter(is_portable) {
+        if let Some(tag) = node.tag().filter(is_portable) {
             self.output.push(tag);
             self.output.push(" ");
         }
