@@ -1,6 +1,6 @@
 //! The corrected spelling that a message offers for pasting.
 
-use krm_fn::yaml::{Node, NodeRef};
+use krm_fn::yaml::Node;
 
 use crate::problem::Problem;
 
@@ -13,14 +13,10 @@ pub(super) fn to_show(problem: &Problem) -> Option<(&'static str, String)> {
     // Between brackets, an item with a dash could not be pasted.
     let is_in_brackets = problem.origin.as_ref()?.root.view().span().is_some_and(|span| span.text().starts_with('['));
     let whole = match (correction.is_operation, correction.whole.view()) {
-        (true, operation) if is_in_brackets => ("corrected operation:", in_braces(operation)),
+        (true, operation) if is_in_brackets => ("corrected operation:", operation.to_flow()),
         (true, operation) => ("corrected operation:", Node::list_of([operation]).view().to_yaml()),
         (false, patch) => ("corrected patch:", patch.to_yaml()),
     };
     let field = correction.field.iter().map(|field| ("corrected field:", field.view().to_yaml()));
     [whole].into_iter().chain(field).find(|(_, yaml)| yaml.lines().nth(MAX_LINES).is_none())
-}
-
-fn in_braces(map: NodeRef<'_>) -> String {
-    Some(map.to_yaml()).filter(|yaml| yaml.starts_with('{')).unwrap_or_else(|| map.to_json())
 }

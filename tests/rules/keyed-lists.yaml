@@ -250,6 +250,19 @@
   - name: A container that the patch adds and deletes does not count against those that were there
     patch: [{name: plane, image: plane}, {name: plane, $patch: delete}, {name: drill}]
     error: [container-without-image, "only `saw`,"]
+  - name: A new container with another version of an image that is there is a wrong name
+    patch: [{name: mill, image: "docker.io/library/saw:2"}]
+    error: [container-runs-same-image, "beside `saw`"]
+  - name: A new container with that image and arguments of its own is added
+    patch: [{name: mill, image: "saw:2", args: [--slow]}]
+    result: [{name: mill, image: "saw:2", args: [--slow]}, {name: saw, image: saw}]
+  - name: A second version of an image is added under allowOverwrite
+    entry: {options: {allowOverwrite: true}}
+    patch: [{name: mill, image: "saw:2"}]
+    result: [{name: mill, image: "saw:2"}, {name: saw, image: saw}]
+  - name: The port of a registry is no tag
+    patch: [{name: mill, image: "saw:5000/mill"}]
+    result: [{name: mill, image: "saw:5000/mill"}, {name: saw, image: saw}]
 
 - cases:
   - name: A port matches by name first, and by number only among the ports that the patch does not name

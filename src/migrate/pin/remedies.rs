@@ -31,7 +31,9 @@ pub(super) fn for_refusal(problem: &Problem, today: Option<&Resource>) -> Vec<Ve
     match &problem.fault {
         Fault::Merge(MergeFault::ListWouldLose { .. }) => return overwrite(Some("$patch: replace")),
         Fault::Merge(MergeFault::BlankKey) => return overwrite(Some("null")),
-        Fault::Merge(MergeFault::TextWouldLose { .. }) => return overwrite(None),
+        Fault::Merge(MergeFault::TextWouldLose { .. } | MergeFault::ContainerRunsSameImage { .. }) => {
+            return overwrite(None);
+        }
         Fault::Json(JsonFault::AddWouldLose { remedy: Remedy::RemoveFirst, .. }) => return overwrite(None),
         Fault::Json(JsonFault::AddWouldLose { .. }) => return overwrite(Some("op: replace")),
         _ if invalid::entry_of(problem).is_some() => return vec![vec![option(invalid::OPTION)]],

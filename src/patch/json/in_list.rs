@@ -204,7 +204,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         self.check_not_nested(at, items, index, schema.items)?;
         let key = key_for(at, schema, written.view());
         let finder = Finder::new(key, items.len());
-        if is_merge && containers::refuse_without_image(self.cx, (items, at), &finder, written.view(), schema.items) {
+        if is_merge && containers::refuse_misnamed(self.cx, (items, at), &finder, written.view(), schema.items) {
             return Ok(());
         }
         let label = key.new_label(items, written.view());

@@ -260,7 +260,8 @@ fn check_members(node: NodeRef<'_>) -> Result<(), Box<Problem>> {
             (Some(_), _) => {}
             (None, _) => {
                 let meant = near_miss(name, all().filter(|member| node.get(member).is_none()));
-                let problem = bad(OperationFault::UnknownMember { member: name.to_owned(), meant }, key);
+                let own = op.map_or(&[][..], |(_, members)| members);
+                let problem = bad(OperationFault::UnknownMember { member: name.to_owned(), meant, own }, key);
                 return Err(Box::new(
                     problem.maybe_suggest(node, meant.map(|meant| with_key_renamed(node, name, meant))),
                 ));

@@ -38,7 +38,7 @@ pub enum OperationFault {
     NotAMap,
     UnknownOp { nearest: Option<&'static str> },
     Lacks { member: &'static str },
-    UnknownMember { member: String, meant: Option<&'static str> },
+    UnknownMember { member: String, meant: Option<&'static str>, own: &'static [&'static str] },
     BadFind,
     NoSuchGroup { group: String },
     WrongKind { member: &'static str, wanted: Kind },

@@ -19,7 +19,7 @@ pub(super) fn of(fault: &MergeFault, redactor: Redactor) -> Words {
                         "list what should stay too, or only what is new and `- $patch: merge`".to_owned()
                     }
                     Keep::Renaming { path, value } if !redactor.hides_values => {
-                        let (path, value) = (Node::from(path.as_str()).view().to_json(), value.view().to_json());
+                        let (path, value) = (Node::from(path.as_str()).view().to_json(), value.view().to_flow());
                         format!(
                             "to change the item that is there, use a JSON patch: `{{op: replace, path: {path}, value: {value}}}`. To add a second one, add the item `- $patch: merge`"
                         )
@@ -120,6 +120,13 @@ pub(super) fn of(fault: &MergeFault, redactor: Redactor) -> Words {
             say!(
                 "there is no container {name}, only {present}, and a new one needs an `image`",
                 "correct the name or, to add a container, give it an `image`"
+            )
+        }
+        MergeFault::ContainerRunsSameImage { name, meant } => {
+            let (name, meant) = (redactor.name(name), redactor.name(meant));
+            say!(
+                "there is no container {name}, so the patch would add one beside {meant}, which runs another version of the same image",
+                "correct the name. To run both, add the container with `op: add`, or set `options: {{allowOverwrite: true}}`"
             )
         }
         MergeFault::NothingToDelete { item } => {

@@ -121,14 +121,15 @@ fn of_operation(fault: &OperationFault, redactor: Redactor) -> Words {
             say!("the operation has no `value`", "add one; for null, write `value: null`")
         }
         OperationFault::Lacks { member } => say!("the operation has no `{member}`", "add it, or check its indentation"),
-        OperationFault::UnknownMember { member, meant: Some(meant) } => {
+        OperationFault::UnknownMember { member, meant: Some(meant), .. } => {
             say!("`{member}` is not a field of an operation", "write `{meant}`")
         }
-        OperationFault::UnknownMember { member, meant: None } => {
+        OperationFault::UnknownMember { member, meant: None, own } => {
             let member = redactor.underlined(member);
+            let own: String = own.iter().map(|field| format!(", `{field}`")).collect();
             say!(
                 "{member} is not a field of an operation",
-                "if it belongs to the value, indent it further; else remove it"
+                "if it belongs to the value, indent it further. This operation takes `op`, `path`{own}"
             )
         }
         OperationFault::BadFind => say!(

@@ -53,6 +53,13 @@ impl NodeRef<'_> {
         writer.output.into_text()
     }
 
+    /// The value as YAML on one line, in flow style. Unlike JSON, it keeps the spelling of `yes` or `0644`.
+    pub fn to_flow(self) -> String {
+        let mut writer = Writer::new("", None);
+        writer.print_flow(self, FlowStyle::YAML_LINE);
+        writer.output.into_text()
+    }
+
     /// The value as JSON on one line.
     pub fn to_json(self) -> String {
         let mut writer = Writer::new("", None);

@@ -110,7 +110,7 @@ impl<'m, 'a, 'e, 'n> KeyedMerge<'m, 'a, 'e, 'n> {
 
     fn add(&mut self, patch: NodeRef<'_>) {
         let (schema, items) = (self.list.schema.items, self.base.view());
-        if containers::refuse_without_image(self.cx, (items, self.at), &self.finder, patch, schema) {
+        if containers::refuse_misnamed(self.cx, (items, self.at), &self.finder, patch, schema) {
             return;
         }
         let (index, label) = (items.len(), self.list.key.new_label(items, patch));
