@@ -53,6 +53,11 @@ impl<'b> Editor<'b> {
         (self.changes, self.problems)
     }
 
+    /// The part of the patch that made the latest change.
+    pub fn last_cause(&self) -> Option<Node> {
+        Some(self.changes.last()?.cause.clone())
+    }
+
     /// Whether a limit on output has been exceeded, after which nothing more is written.
     pub fn is_over_limit(&self) -> bool {
         self.budget.is_spent()

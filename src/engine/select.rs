@@ -68,6 +68,7 @@ impl<'p> Pass<'p> {
         let has_target = patch.origin.root.get("target").or(patch.origin.root.get("targets")).is_some();
         for document in patch.documents.iter().filter(|_| has_target && !patch.options.allow_kind_change) {
             self.ignored_kind(document, &matches).into_iter().for_each(|problem| self.problems.add(problem));
+            self.ignored_name(patch, document, &matches).into_iter().for_each(|problem| self.problems.add(problem));
         }
         matches
     }
@@ -130,6 +131,17 @@ impl<'p> Pass<'p> {
         let fault = TargetFault::HeaderKindIgnored { kind: kind.to_owned(), other: other.id() };
         let node = document.origin.root.get("kind")?;
         is_real.then(|| Problem::new(fault).at(node).within(&document.origin))
+    }
+
+    /// The warning for a patch that can only be meant as a rename, and is none.
+    fn ignored_name(&self, patch: &Patch, document: &Document, matches: &[usize]) -> Option<Problem> {
+        let root = document.origin.root.view();
+        let metadata =
+            root.get("metadata").filter(|metadata| metadata.len() == 1 && !patch.options.allow_name_change)?;
+        let name = metadata.get("name")?;
+        let has_only_header = root.fields().all(|(key, _)| matches!(key, "apiVersion" | "kind" | "metadata"));
+        (has_only_header && matches.iter().any(|&index| self.subjects[index].resource.name() != name.text()))
+            .then(|| Problem::new(TargetFault::HeaderNameIgnored).at(name).within(&document.origin))
     }
 
     fn removers(&self) -> &Removers<'p> {

@@ -1,9 +1,12 @@
 //! Goes from a string into the document that it holds.
 
+use krm_fn::yaml::{Node, NodeRef};
+use serde::de::IgnoredAny;
+
 use crate::document;
 use crate::edit::Editable;
 use crate::path::{Format, Step};
-use crate::problem::{JsonFault, Problem, RunFault};
+use crate::problem::{DocumentError, JsonFault, Problem, RunFault};
 
 /// Runs `work` on the document in `string`, which is decoded first if it is base64. An error has no cause yet.
 pub(super) fn enter<R>(
@@ -31,4 +34,32 @@ pub(super) fn may_be_document(string: &Editable<'_>) -> bool {
     let is_file =
         || string.format() != Format::Yaml || [".yaml", ".yml", ".json"].iter().any(|ending| key.ends_with(ending));
     is_edited || is_file() || value.text().contains('\n') || value.text().starts_with(['{', '['])
+}
+
+/// What an edit of its text does to the document in `string`, if it spoils it.
+pub(super) fn damage(string: &Editable<'_>, new: NodeRef<'_>) -> Option<JsonFault> {
+    let key = string.at.steps_back().find_map(|step| if let Step::Key(key) = step { Some(key) } else { None })?;
+    let is_file = [".yaml", ".yml", ".json", ".toml"].iter().any(|extension| key.ends_with(extension));
+    if !is_file && !new.text().contains('\n') {
+        return None;
+    }
+    let (old, format) = (string.view(), document::format_of(key, string.view()));
+    // YAML reads much that is no JSON.
+    let is_json = |text: NodeRef<'_>| serde_json::from_str::<IgnoredAny>(text.text()).is_ok();
+    let breaks_json = key.ends_with(".json") && format == Format::Yaml && !is_json(new) && is_json(old);
+    let has_repeated_key = |root: &Node| format == Format::Yaml && repeats_key(root.view());
+    let was_sound = || document::read(old, format).is_ok_and(|root| !has_repeated_key(&root));
+    match document::read(new, format) {
+        _ if breaks_json => Some(JsonFault::BreaksDocument),
+        Ok(root) => (has_repeated_key(&root) && was_sound()).then_some(JsonFault::RepeatsKey),
+        // Other text may be YAML by chance.
+        Err(error) => {
+            let is_broken = matches!(error, DocumentError::Yaml(_) | DocumentError::Syntax { .. });
+            (is_file && is_broken && was_sound()).then_some(JsonFault::BreaksDocument)
+        }
+    }
+}
+
+fn repeats_key(node: NodeRef<'_>) -> bool {
+    node.repeated_key().is_some() || node.children().any(repeats_key)
 }

@@ -9,6 +9,7 @@ mod merge;
 mod options;
 mod removals;
 mod strategic;
+mod string_data;
 mod values;
 
 use krm_fn::Host;
@@ -54,7 +55,7 @@ impl Body {
         options: Options,
         problems: &mut Vec<Problem>,
     ) -> Option<Self> {
-        check_keys(document, problems);
+        check_yaml(document, problems);
         match (stated, document.kind()) {
             (None | Some(PatchType::Json), Kind::List) => Some(Self::Json(json::compile(document, options, problems))),
             (Some(PatchType::Merge), Kind::Map) => Some(Self::Merge(document.to_node())),
@@ -81,6 +82,15 @@ impl Body {
 
     /// Applies the patch to `start`, whose schema is `schema`.
     pub fn apply<'a>(&self, cx: &mut Context<'a>, start: &mut Editable<'_>, schema: SchemaCursor<'a>) -> Verdict {
+        let secret = string_data::secret_before(cx, start);
+        let verdict = self.write(cx, start, schema);
+        if let Some(before) = secret.filter(|_| verdict == Verdict::Applied) {
+            string_data::check(cx, before.view(), start);
+        }
+        verdict
+    }
+
+    fn write<'a>(&self, cx: &mut Context<'a>, start: &mut Editable<'_>, schema: SchemaCursor<'a>) -> Verdict {
         let options = cx.settings.options;
         cx.editor.header = match self {
             Self::Json(_) => HeaderAccess::Data,
@@ -177,7 +187,7 @@ pub(crate) enum Renaming {
     BeyondNamespace,
 }
 
-fn check_keys(node: NodeRef<'_>, problems: &mut Vec<Problem>) {
+fn check_yaml(node: NodeRef<'_>, problems: &mut Vec<Problem>) {
     problems.extend(
         node.repeated_key().map(|key| Problem::new(PatchFault::RepeatedKey { key: key.text().to_owned() }).at(key)),
     );
@@ -185,7 +195,11 @@ fn check_keys(node: NodeRef<'_>, problems: &mut Vec<Problem>) {
     let is_misindented = |key: &NodeRef<'_>| key.span().is_some_and(|span| span.text().starts_with('\u{a0}'));
     let misindented = node.children().filter_map(NodeRef::key).find(is_misindented);
     problems.extend(misindented.map(|key| Problem::new(PatchFault::IndentedWithNoBreakSpace).at(key)));
-    node.children().for_each(|child| check_keys(child, problems));
+    // A password such as `!x9` is a tag to YAML, and the value is empty.
+    let is_only_tag =
+        node.kind().is_scalar() && node.text().is_empty() && node.tag().is_some_and(|tag| !tag.starts_with("!!"));
+    problems.extend(is_only_tag.then(|| Problem::new(PatchFault::TagWithoutValue).at(node)));
+    node.children().for_each(|child| check_yaml(child, problems));
 }
 
 /// A copy of a map of a patch with one key spelt differently, for a correction.

@@ -67,6 +67,9 @@ fn check_missing_key(
     schema: SchemaCursor<'_>,
 ) {
     let Some(removal) = patch.get(key) else { return };
+    if let Some(fault) = meant_as_value(cx, map, key, removal) {
+        return cx.report(map.at.key(key), fault, removal);
+    }
     let others = map.view().fields().map(|(key, _)| key).filter(|other| patch.get(other).is_none());
     match meant_for_removal(cx, key, others).filter(|_| !schema.has_named_field(key) && !loss::is_blank(removal)) {
         Some(meant) => {
@@ -80,6 +83,22 @@ fn check_missing_key(
         }
         None => {}
     }
+}
+
+/// Why a blank `key`, which `map` lacks, was probably meant to set something.
+fn meant_as_value(cx: &Context<'_>, map: &Editable<'_>, key: &str, blank: NodeRef<'_>) -> Option<MergeFault> {
+    let options = cx.settings.options;
+    if !loss::is_blank(blank) || options.allow_overwrite || options.strict {
+        return None;
+    }
+    // A volume with no source is an `emptyDir` anyway.
+    if key == "emptyDir" && map.view().len() > 1 {
+        return Some(MergeFault::BlankEmptyDir);
+    }
+    let span = blank.key()?.span()?;
+    let after_key = span.source().get(span.range().end..)?.lines().next()?;
+    let comment = after_key.trim_start_matches([':', ' ']).strip_prefix('#')?.trim_end();
+    (!comment.is_empty() && !comment.contains(' ')).then_some(MergeFault::ValueIsComment)
 }
 
 /// The name among those `present` that `missing` is a typo of. Under kpt, the last render may have removed `missing`.

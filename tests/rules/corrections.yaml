@@ -28,7 +28,7 @@
   - name: A new host for the only rule is a change of that host
     base: {rules: [{host: a.test, http: {paths: []}}]}
     patch: {rules: [{host: b.test}]}
-    error: ['{op: replace, path: "/spec/rules/[host=a.test]/host", value: "b.test"}']
+    error: ['{op: replace, path: "/spec/rules/[host=a.test]/host", value: b.test}']
     hides: [corrected]
   - name: A scalar that is added at a list goes to its end
     base: {args: [--wet]}
@@ -37,7 +37,7 @@
   - name: Text that is added over other lines is appended
     base: {notes: "cut it\nsand it\n"}
     ops: [{op: add, path: /spec/notes, value: "wax it\n"}]
-    error: ['"op": "append"']
+    error: ['op: append']
   - name: A document as text becomes the same data, which merges
     base: {saw.yaml: "rpm: 900\nbelt: flat\n"}
     patch: {saw.yaml: "rpm: 450\n"}

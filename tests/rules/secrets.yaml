@@ -112,7 +112,7 @@
   - {name: A comment, patch: "stringData:\n  word: [1] # was hush\n  pin: a", error: [word]}
   - {name: A comment after a key, patch: "stringdata: # was hush\n  pin: a", error: [stringData]}
   - {name: A value read as an anchor, patch: "stringData: {word: [1], pin: &hush }", error: [word]}
-  - {name: A value read as a tag, patch: "stringData: {word: [1], pin: !hush }", error: [word]}
+  - {name: A value read as a tag, patch: "stringData: {word: [1], pin: !hush }", error: [syntax]}
   - {name: A value read as a block header, patch: "stringData:\n  pin: |hush", error: [syntax]}
   - {name: A bad escape in a value, patch: "stringData:\n  pin: \"\\hush\"", error: [syntax]}
   - {name: A value in a pointer's key, ops: "- {op: remove, path: /stringData/word=hush}", error: [foreign-selector]}

@@ -62,7 +62,7 @@
   - name: One line needs a separator
     base: {a: "oak,ash"}
     ops: [{op: append, path: /spec/a, value: elm}]
-    error: [needs-separator, '"separator": ","']
+    error: [needs-separator, 'separator: ","']
   - name: They set a value that is missing
     base: {c: null}
     ops: [{op: append, path: /spec/a, separator: " ", value: -v}, {op: prepend, path: /spec/b, value: [1]}, {op: append, path: /spec/c, value: x}]

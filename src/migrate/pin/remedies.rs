@@ -31,7 +31,12 @@ pub(super) fn for_refusal(problem: &Problem, today: Option<&Resource>) -> Vec<Ve
     match &problem.fault {
         Fault::Merge(MergeFault::ListWouldLose { .. }) => return overwrite(Some("$patch: replace")),
         Fault::Merge(MergeFault::BlankKey) => return overwrite(Some("null")),
-        Fault::Merge(MergeFault::TextWouldLose { .. } | MergeFault::ContainerRunsSameImage { .. }) => {
+        Fault::Merge(
+            MergeFault::TextWouldLose { .. }
+            | MergeFault::ContainerRunsSameImage { .. }
+            | MergeFault::HidesData
+            | MergeFault::HiddenByStringData,
+        ) => {
             return overwrite(None);
         }
         Fault::Json(JsonFault::AddWouldLose { remedy: Remedy::RemoveFirst, .. }) => return overwrite(None),

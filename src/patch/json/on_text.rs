@@ -91,6 +91,10 @@ impl<'a> Walk<'_, 'a> {
         let format = document::format_around(string.at).unwrap_or(Format::Yaml);
         let new = document::with_text(format, string.view(), edited)
             .map_err(|cause| self.failed(string.at, JsonFault::Unwritable { format, cause }))?;
+        let is_checked = !self.cx.settings.options.allow_invalid;
+        if let Some(fault) = is_checked.then(|| documents::damage(string, new.view())).flatten() {
+            return Err(self.failed(string.at, fault));
+        }
         self.cx.editor.replace(string, new, self.pointer.node.view());
         Ok(())
     }

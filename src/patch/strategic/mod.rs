@@ -103,8 +103,7 @@ pub(super) fn merge<'a>(
         }
         _ => {
             let problem = cx.problem(base.at, MergeFault::KindMismatch { base: base_kind, patch: patch_kind }, patch);
-            let as_item = (base_kind == Kind::List).then(|| directive::list_with([patch], Directive::Merge));
-            cx.raise(problem.maybe_suggest(patch, as_item));
+            cx.raise(problem.maybe_suggest(patch, refusal::as_item(base, patch)));
         }
     }
 }

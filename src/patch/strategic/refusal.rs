@@ -1,9 +1,11 @@
 //! Refuses a replacement that would lose something, and finds the spelling that keeps it.
 
-use krm_fn::yaml::{Node, NodeRef};
+use foldhash::HashMap;
+use krm_fn::yaml::{Kind, Node, NodeRef};
 
 use super::directive::{self, Directive, PATCH};
 use super::list::PatchList;
+use crate::align::Alignment;
 use crate::edit::Editable;
 use crate::loss::{self, Overwrite};
 use crate::patch::{Context, removals};
@@ -19,8 +21,12 @@ pub(super) fn refuse_list(cx: &mut Context<'_>, base: &Editable<'_>, new: NodeRe
         (keep, Vec::new())
     } else if let Some(restated) = restated_command_line(field, old, list.node) {
         (Keep::Restating, vec![restated])
+    } else if let Some(merged) = merged_in_place(field, old, list.node) {
+        (Keep::Merging, vec![merged, with(Directive::Merge)])
+    } else if let Some(keep) = editing(cx, base, new) {
+        (keep, Vec::new())
     } else {
-        (Keep::Merging, merged_in_place(field, old, list.node).into_iter().chain([with(Directive::Merge)]).collect())
+        (Keep::Merging, vec![with(Directive::Merge)])
     };
     let mut problem = cx.problem(base.at, MergeFault::ListWouldLose { lost, keep }, list.node);
     for kept in kept {
@@ -54,6 +60,32 @@ fn renaming(cx: &Context<'_>, base: &Editable<'_>, new: NodeRef<'_>) -> Option<K
     })
 }
 
+/// Where the patch's only item restates a field of one old item and lacks what all of them have, it is an edit of that one.
+fn editing(cx: &Context<'_>, base: &Editable<'_>, new: NodeRef<'_>) -> Option<Keep> {
+    let (old, item) = (base.view(), only_item(new)?);
+    if Identity::of_list(base.at.field_name(), old).is_some() || is_whole_item(old, item) {
+        return None;
+    }
+    let shares_a_field = |old: NodeRef<'_>| item.fields().any(|(key, value)| old.get(key) == Some(value));
+    let mut alike = old.items().enumerate().filter(|&(_, old)| shares_a_field(old));
+    let (index, _) = alike.next().filter(|_| alike.next().is_none())?;
+    let path = base.at.item(index, None).to_path();
+    Some(Keep::Editing { path: Pointer::to_path(&path, cx.settings.start_depth).to_string() })
+}
+
+/// Whether `item` has each key that all maps in `list` have.
+fn is_whole_item(list: NodeRef<'_>, item: NodeRef<'_>) -> bool {
+    let mut missing = list.item(0).into_iter().flat_map(NodeRef::fields).filter(|(key, _)| item.get(key).is_none());
+    !missing.any(|(key, _)| list.items().all(|other| other.get(key).is_some()))
+}
+
+/// The list that a patch may mean where it has `value` without a dash.
+pub(super) fn as_item(base: &Editable<'_>, value: NodeRef<'_>) -> Option<Node> {
+    let has_identity = || Identity::of_list(base.at.field_name(), base.view()).is_some_and(|it| it.is_held_by(value));
+    let fits = base.kind() == Kind::List && (is_whole_item(base.view(), value) || has_identity());
+    fits.then(|| directive::list_with([value], Directive::Merge))
+}
+
 fn only_item(list: NodeRef<'_>) -> Option<NodeRef<'_>> {
     list.item(0).filter(|_| list.len() == 1)
 }
@@ -64,7 +96,7 @@ fn restated_command_line(field: &str, old: NodeRef<'_>, new: NodeRef<'_>) -> Opt
     let is_restated = |(old, _): (usize, usize)| loss::setting_name(alignment.old[old]).is_some();
     let shares_words =
         alignment.pairs().any(|(old, new)| is_restated((old, new)) || alignment.old[old] == alignment.new[new]);
-    if !loss::is_command_line(field) || !shares_words {
+    if !loss::is_command_line(field) || !shares_words || !changes_only_single_values(&alignment) {
         return None;
     }
     // Each lost word goes back in front of the next old word that is kept.
@@ -80,6 +112,26 @@ fn restated_command_line(field: &str, old: NodeRef<'_>, new: NodeRef<'_>) -> Opt
     }
     let new_words = alignment.new.iter().copied().map(Some).chain([None]);
     Some(Node::list_of(before.into_iter().zip(new_words).flat_map(|(lost, new)| lost.into_iter().rev().chain(new))))
+}
+
+/// Whether each flag that gets a new value stands once, as `--name=value`, and has one value.
+///
+/// Any other may be meant to add a value, or has its old value in the next word, which would stay behind.
+fn changes_only_single_values(alignment: &Alignment<'_>) -> bool {
+    let mut counts: HashMap<&str, usize> = HashMap::default();
+    alignment
+        .old
+        .iter()
+        .filter_map(|&word| loss::setting_name(word))
+        .for_each(|name| *counts.entry(name).or_default() += 1);
+    let mut changed = alignment.pairs().filter(|&(old, new)| alignment.old[old] != alignment.new[new]);
+    changed.all(|(old, _)| {
+        let word = alignment.old[old];
+        let is_single_value = word.text().split_once('=').is_some_and(|(_, value)| !value.contains(['=', ',']));
+        let is_before_flag = || alignment.old.get(old + 1).is_none_or(|&next| loss::setting_name(next).is_some());
+        let has_no_value = || !word.text().contains('=') && is_before_flag();
+        loss::setting_name(word).is_none_or(|name| counts.get(name) == Some(&1) && (is_single_value || has_no_value()))
+    })
 }
 
 /// The patch's only item with `$patch: merge` in it, if merging it into the list's only item overwrites nothing.

@@ -9,7 +9,11 @@ use super::{Class, TruncatedList};
 pub enum MergeFault {
     ListWouldLose { lost: TruncatedList, keep: Keep },
     TextWouldLose { lost: TruncatedList, is_document: bool },
+    HidesData,
+    HiddenByStringData,
     BlankKey,
+    ValueIsComment,
+    BlankEmptyDir,
     NullMayBeBlank,
     RemovesTypo { name: String, meant: String },
     EmptyMapChangesNothing,
@@ -37,6 +41,10 @@ pub enum Keep {
     Merging,
     /// The list is a command line, and the patch has some of its words already.
     Restating,
+    /// The patch seems to state a part of the item at `path`, in a list whose items have no identity.
+    Editing {
+        path: String,
+    },
     /// The patch seems to give the only item a new identity.
     Renaming {
         path: String,
@@ -48,8 +56,9 @@ impl MergeFault {
     pub(super) fn class(&self) -> Class {
         match self {
             Self::ListWouldLose { .. } => ("list-would-lose", Error),
-            Self::TextWouldLose { .. } => ("text-would-lose", Error),
-            Self::BlankKey | Self::NullMayBeBlank => ("blank-key", Error),
+            Self::TextWouldLose { .. } | Self::HidesData => ("text-would-lose", Error),
+            Self::HiddenByStringData => ("hidden-by-string-data", Error),
+            Self::BlankKey | Self::NullMayBeBlank | Self::ValueIsComment | Self::BlankEmptyDir => ("blank-key", Error),
             Self::RemovesTypo { .. } => ("removes-typo", Error),
             Self::EmptyMapChangesNothing => ("empty-map-changes-nothing", Warning),
             Self::KindMismatch { .. } => ("type-mismatch", Error),

@@ -11,6 +11,7 @@ pub enum PatchFault {
     NotAPatch { found: Kind, wanted: Option<Kind> },
     EmptyFile { file: String },
     IndentedWithNoBreakSpace,
+    TagWithoutValue,
     RepeatedKey { key: String },
     BadDirective(DirectiveFault),
     BadOperation(OperationFault),
@@ -54,7 +55,7 @@ impl PatchFault {
         match self {
             Self::NotAPatch { .. } => ("not-a-patch", Error),
             Self::EmptyFile { .. } => ("empty-patch-file", Error),
-            Self::IndentedWithNoBreakSpace => ("syntax", Error),
+            Self::IndentedWithNoBreakSpace | Self::TagWithoutValue => ("syntax", Error),
             Self::RepeatedKey { .. } => ("repeated-key", Error),
             Self::BadDirective(_) => ("bad-directive", Error),
             Self::BadOperation(_) => ("bad-operation", Error),

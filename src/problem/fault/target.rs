@@ -10,6 +10,7 @@ pub enum TargetFault {
     NameMatchesNothing { wanted: String, nearest: Option<(ResourceId, Vec<Difference>)> },
     KindIsTypo { kind: String, meant: String },
     HeaderKindIgnored { kind: String, other: ResourceId },
+    HeaderNameIgnored,
     SopsChecksum,
     SopsCiphertext,
     MatchesNothing { wanted: String },
@@ -39,6 +40,7 @@ impl TargetFault {
             Self::NameMatchesNothing { .. } => ("name-matches-nothing", Error),
             Self::KindIsTypo { .. } => ("kind-typo", Error),
             Self::HeaderKindIgnored { .. } => ("header-kind-ignored", Warning),
+            Self::HeaderNameIgnored => ("header-name-ignored", Warning),
             Self::SopsChecksum | Self::SopsCiphertext => ("sops-encrypted", Error),
             Self::MatchesNothing { .. } => ("matches-nothing", Warning),
             Self::HeaderFitsSeveral { .. }

@@ -68,6 +68,14 @@ pub(super) fn of(fault: &JsonFault, redactor: Redactor) -> Words {
             "the text is one line, and the operation does not say what separates its parts",
             "add a `separator`, such as `\" \"` or `\",\"`"
         ),
+        JsonFault::BreaksDocument => say!(
+            "the string holds a document, which could not be read after this edit of its text",
+            "edit its data, with `op: merge` or a path into the string. If this is meant, set `options: {{allowInvalid: true}}`"
+        ),
+        JsonFault::RepeatsKey => say!(
+            "the string holds YAML, and this edit would give it a key twice, so that one value is lost",
+            "edit its data, with `op: merge` or a path into the string. If this is meant, set `options: {{allowInvalid: true}}`"
+        ),
         JsonFault::AddMakesDuplicate { item } => {
             let item = redactor.name(item);
             say!(

@@ -18,6 +18,10 @@ pub(super) fn of(fault: &MergeFault, redactor: Redactor) -> Words {
                     Keep::Restating => {
                         "list what should stay too, or only what is new and `- $patch: merge`".to_owned()
                     }
+                    Keep::Editing { path } => format!(
+                        "to change the item that is there, use a JSON patch with `op: merge` at {}. To add another, add the item `- $patch: merge`",
+                        redactor.name(path)
+                    ),
                     Keep::Renaming { path, value } if !redactor.hides_values => {
                         let (path, value) = (Node::from(path.as_str()).view().to_json(), value.view().to_flow());
                         format!(
@@ -46,6 +50,20 @@ pub(super) fn of(fault: &MergeFault, redactor: Redactor) -> Words {
                 "the patch would replace this text and lose {lost}",
                 "{keep}. To drop it on purpose, use `op: replace` or set `options: {{allowOverwrite: true}}`"
             )
+        }
+        MergeFault::HidesData => say!(
+            "the Secret has this key in `data` too. `stringData` wins, so parts of that text would be lost",
+            "patch it under `data`, where a map merges into the decoded text. To drop it on purpose, also set the key in `data` to `null`"
+        ),
+        MergeFault::HiddenByStringData => say!(
+            "the Secret has this key in `stringData`, which wins, so the change would have no effect",
+            "patch it under `stringData`, as plain text"
+        ),
+        MergeFault::ValueIsComment => {
+            say!("`#` starts a comment, so this key has no value", "put the value in quotes, or leave the key out")
+        }
+        MergeFault::BlankEmptyDir => {
+            say!("`emptyDir` has nothing after it, which sets nothing", "write `emptyDir: {{}}`")
         }
         MergeFault::BlankKey => say!(
             "this key has nothing after it, which would remove what the resource has here",

@@ -26,6 +26,9 @@ pub(super) fn of(fault: &PatchFault, redactor: Redactor) -> Words {
             let cause = krm_fn::yaml::SyntaxErrorKind::NoBreakSpace;
             Words { summary: format!("{cause}, so this key is not where it seems to be"), fix: cause.fix().to_owned() }
         }
+        PatchFault::TagWithoutValue => {
+            say!("this value starts with `!`, so YAML reads it as a tag and the value as empty", "put it in quotes")
+        }
         PatchFault::RepeatedKey { key } => {
             let key = redactor.underlined(key);
             say!("the key {key} stands twice in one map, so one value would be dropped", "join the two into one")

@@ -24,6 +24,10 @@ pub(super) fn of(fault: &TargetFault) -> Words {
             "the patch says `kind: {kind}`, but its `target` selects, so it applies to {other}",
             "add `kind: {kind}` to the target or, if this is meant, remove `kind` from the patch"
         ),
+        TargetFault::HeaderNameIgnored => say!(
+            "the patch has nothing but a name, which renames no resource unless that is allowed",
+            "to rename, set `options: {{allowNameChange: true}}`"
+        ),
         TargetFault::SopsChecksum => say!(
             "SOPS has encrypted this resource, and rewriting its file would break the checksum, so that it cannot be decrypted",
             "leave the resource out with `exclude`, and make the change with `sops edit`"
