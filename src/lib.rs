@@ -1,7 +1,8 @@
 //! Patches Kubernetes manifests. A patch does what its author meant, or stops and says how to spell it.
 //!
 //! A config is compiled into a [`config::Plan`] once. [`engine::run`] applies it to resources, and [`report`] renders
-//! the run. Each module here uses only those that are declared before it.
+//! the run. Each module here uses only those that are declared before it. The hidden ones are public only for this
+//! project's own program, tests and tools, and may change in any release.
 //!
 //! ```
 //! use krm_fn::ResourceList;
@@ -29,15 +30,15 @@ mod groups;
 
 mod nearest;
 
-#[allow(dead_code, unused_imports)]
-pub mod path;
+mod path;
 
-pub mod problem;
+mod expression;
+
+mod problem;
 
 mod document;
 
-pub mod expression;
-
+#[doc(hidden)]
 pub mod schema;
 
 mod target;
@@ -46,7 +47,7 @@ mod align;
 
 mod loss;
 
-pub mod edit;
+mod edit;
 
 mod patch;
 
@@ -60,19 +61,25 @@ pub mod engine;
 
 pub mod report;
 
+#[doc(hidden)]
 pub mod explain;
 
-pub mod kustomize;
+mod kustomize;
 
+#[doc(hidden)]
 pub mod derive;
 
+#[doc(hidden)]
 pub mod export;
 
-pub mod migrate;
+mod migrate;
 
-pub mod check;
+mod check;
 
 mod api;
+
+#[doc(hidden)]
+pub mod cli;
 
 pub use api::{Error, LoggedChange};
 pub use config::Plan;

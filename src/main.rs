@@ -1,7 +1,5 @@
 //! The `krm-patch` program.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    krm_patch::cli::main()
 }

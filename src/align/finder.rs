@@ -40,19 +40,19 @@ impl SecondKey {
     }
 }
 
-/// Searches one list, while items are added at its end and marked as gone.
+/// Searches one list, while items are added at its end and marked as removed.
 pub(crate) struct Finder<'a> {
     key: ItemKey<'a>,
     /// How many items the list had at first.
     pub base_length: usize,
-    pub gone: HashSet<usize>,
+    pub removed: HashSet<usize>,
     /// The items that some item of the patch matches surely, and that no other may take by a weaker match.
     claimed: Option<HashSet<usize>>,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(key: ItemKey<'a>, base_length: usize) -> Self {
-        Self { key, base_length, gone: HashSet::default(), claimed: None }
+        Self { key, base_length, removed: HashSet::default(), claimed: None }
     }
 
     /// Notes which ports the patch names, and which spread constraints it gives the whole key of.
@@ -63,21 +63,22 @@ impl<'a> Finder<'a> {
             None => return,
         };
         let stating = patch.iter().filter(|&&item| matches!(probe, Probe::Parts(_)) || part_of(item, "name").is_some());
-        self.claimed = Some(stating.flat_map(|&item| self.fitting(list, item, probe).take(MIN_COMPARED)).collect());
+        self.claimed =
+            Some(stating.flat_map(|&item| self.matching_indexes(list, item, probe).take(MIN_COMPARED)).collect());
     }
 
     pub fn find(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> Found {
         match self.key {
             ItemKey::Declared(DeclaredKey::Fields(_)) => self.by_fields(list, wanted),
             ItemKey::Declared(DeclaredKey::LoneContainer) => found(0..self.base_length),
-            ItemKey::Identity(identity) if identity.is_held_by(wanted) => self.by_identity(list, wanted),
-            _ => found(self.fitting(list, wanted, Probe::Value)),
+            ItemKey::Identity(identity) if identity.is_present_in(wanted) => self.by_identity(list, wanted),
+            _ => found(self.matching_indexes(list, wanted, Probe::Value)),
         }
     }
 
     /// Whether an item that was there at first has the whole key of `wanted`.
     pub fn holds_key_of(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> bool {
-        self.in_base(self.fitting(list, wanted, ALL_PARTS)).next().is_some()
+        self.in_base(self.matching_indexes(list, wanted, ALL_PARTS)).next().is_some()
     }
 
     /// Whether the item at `index` has each part of the key that `wanted` states.
@@ -91,13 +92,14 @@ impl<'a> Finder<'a> {
         let stated = self.key.parts().zip(0..u64::BITS).filter(|(part, _)| part_of(wanted, part).is_some());
         let mask: u64 = stated.map(|(_, bit)| 1 << bit).sum();
         let is_partial = mask != 0 && mask.count_ones() as usize != self.key.parts().count();
-        is_partial.then(|| self.fitting(list, wanted, Probe::Parts(mask))).into_iter().flatten()
+        is_partial.then(|| self.matching_indexes(list, wanted, Probe::Parts(mask))).into_iter().flatten()
     }
 
+    /// Tries in turn: the whole key with the same name, a port's name, the whole key, and the parts of it that are stated.
     fn by_fields(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> Found {
         let (name, second_key) = (part_of(wanted, "name"), SecondKey::of(self.key));
         let has_that_name = |index| Some(is_same_key(name?, part_of(list.item(index)?, "name")?));
-        let exact = || self.fitting(list, wanted, ALL_PARTS).filter(|_| !self.key.is_missing_in(wanted));
+        let exact = || self.matching_indexes(list, wanted, ALL_PARTS).filter(|_| !self.key.is_missing_in(wanted));
         let with_that_name: Vec<_> = exact().filter(|&index| has_that_name(index) == Some(true)).collect();
         if !with_that_name.is_empty() {
             return found(with_that_name);
@@ -107,7 +109,7 @@ impl<'a> Finder<'a> {
         let is_port = second_key == Some(SecondKey::PortName);
         if let Some(found) = name
             .filter(|_| is_port)
-            .and_then(|_| self.unique(self.fitting(list, wanted, Probe::Name).filter(had_its_name)))
+            .and_then(|_| self.unique(self.matching_indexes(list, wanted, Probe::Name).filter(had_its_name)))
         {
             return found;
         }
@@ -117,7 +119,7 @@ impl<'a> Finder<'a> {
             return found(exact);
         }
         let partial = self.agreeing(list, wanted).filter(|&index| has_that_name(index) != Some(false));
-        let by_topology_key = || self.unique(self.fitting(list, wanted, Probe::Parts(1)).filter(is_unclaimed));
+        let by_topology_key = || self.unique(self.matching_indexes(list, wanted, Probe::Parts(1)).filter(is_unclaimed));
         self.unique(partial.filter(|index| !is_port || is_unclaimed(index)))
             .or_else(|| second_key.filter(|&key| key == SecondKey::TopologyKey).and_then(|_| by_topology_key()))
             .unwrap_or(Found::Nothing)
@@ -125,14 +127,14 @@ impl<'a> Finder<'a> {
 
     fn by_identity(&self, list: NodeRef<'_>, wanted: NodeRef<'_>) -> Found {
         let found = self
-            .unique(self.fitting(list, wanted, ALL_PARTS))
+            .unique(self.matching_indexes(list, wanted, ALL_PARTS))
             .or_else(|| self.unique(self.agreeing(list, wanted)))
             .unwrap_or(Found::Nothing);
         if !matches!(found, Found::Ambiguous(_)) {
             return found;
         }
         // An item that is restated whole is not ambiguous, whatever shares its identity.
-        match self.unique(indexes_of(list, wanted).filter(|index| !self.gone.contains(index))) {
+        match self.unique(indexes_of(list, wanted).filter(|index| !self.removed.contains(index))) {
             Some(Found::Items(equal) | Found::Ambiguous(equal)) => Found::Items(equal.into_iter().take(1).collect()),
             _ => found,
         }
@@ -154,10 +156,15 @@ impl<'a> Finder<'a> {
         items.filter(|&index| index < self.base_length)
     }
 
-    fn fitting<'n>(&self, list: NodeRef<'n>, wanted: NodeRef<'n>, probe: Probe) -> impl Iterator<Item = usize> {
+    fn matching_indexes<'n>(
+        &self,
+        list: NodeRef<'n>,
+        wanted: NodeRef<'n>,
+        probe: Probe,
+    ) -> impl Iterator<Item = usize> {
         let wanted = Probed { key: self.key, probe, item: wanted };
         let fits = list.find_items((self.key, probe), |(key, probe), item| Some(Probed { key, probe, item }), wanted);
-        fits.filter(|index| !self.gone.contains(index))
+        fits.filter(|index| !self.removed.contains(index))
     }
 }
 

@@ -48,7 +48,7 @@ impl<'n> Alignment<'n> {
     ) -> Self {
         let mut alignment = Self::new(old.items(), new);
         alignment.pair_by_key(ItemKey::Identity(identity));
-        alignment.pair_by(|item| (!identity.is_held_by(item)).then_some(()));
+        alignment.pair_by(|item| (!identity.is_present_in(item)).then_some(()));
         alignment
     }
 

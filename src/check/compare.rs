@@ -84,7 +84,7 @@ pub(super) fn align<'n>(field: &str, old: NodeRef<'n>, new: NodeRef<'n>) -> Alig
     let mut alignment = Alignment::new(old.items(), new.items());
     let identity = Identity::of_list(field, old);
     identity.into_iter().for_each(|identity| alignment.pair_by_key(ItemKey::Identity(identity)));
-    let is_nameless = |item| identity.is_none_or(|identity| !identity.is_held_by(item));
+    let is_nameless = |item| identity.is_none_or(|identity| !identity.is_present_in(item));
     let model = alignment.unpaired_new().first().map(|&index| alignment.new[index]);
     let keys = model.into_iter().flat_map(NodeRef::fields).map(|(key, _)| key);
     // A port may have a name on one side only.

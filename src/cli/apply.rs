@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::config::Plan;
+use crate::engine::{Outcome, Run};
 use clap::Args;
 use krm_fn::yaml::Stream;
-use krm_patch::config::Plan;
-use krm_patch::engine::{Outcome, Run};
 
 use super::in_place::{self, Rewrite};
 use super::inputs::{Input, Job};

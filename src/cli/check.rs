@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use crate::check::{self, Baseline, Format, Report, Request};
+use crate::problem::Need;
+use crate::report::printable;
 use clap::{Args, ValueHint};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use krm_patch::check::{self, Baseline, Format, Report, Request};
-use krm_patch::problem::Need;
-use krm_patch::report::printable;
 
 use super::{Failure, terminal};
 

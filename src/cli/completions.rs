@@ -21,7 +21,7 @@ impl Completions {
     pub fn run(self) -> Result<ExitCode, Failure> {
         // The generator panics if it cannot write, so it gets a buffer.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+        clap_complete::generate(self.shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
         terminal::write_stdout(|stdout| stdout.write_all(&script))
     }
 }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use crate::config::Plan;
+use crate::derive;
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 use foldhash::HashSet;
 use krm_fn::Resource;
-use krm_patch::config::Plan;
-use krm_patch::derive;
 
 use super::{Failure, inputs, refuse_arguments, terminal};
 

@@ -3,9 +3,9 @@
 use std::io;
 use std::process::ExitCode;
 
+use crate::engine::{self, Outcome};
+use crate::report::diff;
 use clap::Args;
-use krm_patch::engine::{self, Outcome};
-use krm_patch::report::diff;
 
 use super::preview::{Preview, Source};
 use super::{Failure, terminal};

@@ -3,9 +3,9 @@
 use std::io;
 use std::process::ExitCode;
 
+use crate::explain::{Explanation, FieldQuery, Focus, ResourceQuery, WatchedRun};
+use crate::report::printable;
 use clap::{Args, ValueEnum};
-use krm_patch::explain::{Explanation, FieldQuery, Focus, ResourceQuery, WatchedRun};
-use krm_patch::report::printable;
 
 use super::preview::{Preview, Source};
 use super::{Failure, refuse_arguments, terminal};

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use crate::export::{self, Listing, Refusal, Settings};
+use crate::report::printable;
+use crate::{Plan, engine};
 use clap::{Args, ValueHint};
 use indicatif::ProgressBar;
 use krm_fn::Host;
 use krm_fn::yaml::Node;
-use krm_patch::export::{self, Listing, Refusal, Settings};
-use krm_patch::report::printable;
-use krm_patch::{Plan, engine};
 
 use super::in_place::{self, Rewrite};
 use super::inputs::Job;

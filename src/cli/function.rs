@@ -6,10 +6,10 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::config::{Plan, Reach};
+use crate::{engine, report};
 use clap::{Args, CommandFactory};
 use krm_fn::ResourceList;
-use krm_patch::config::{Plan, Reach};
-use krm_patch::{engine, report};
 
 use super::{Cli, ConfigFlags, Failure, inputs, refuse_arguments, terminal};
 

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use krm_patch::config::temporary::{Temporary, without_interruption};
-use krm_patch::problem::InputFault;
+use crate::config::temporary::{Temporary, without_interruption};
+use crate::problem::InputFault;
 
 use super::{Failure, terminal};
 

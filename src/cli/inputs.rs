@@ -4,13 +4,13 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use crate::config::{self, Plan};
+use crate::engine::{self, Run};
+use crate::problem::{InputFault, Problem};
 use clap::Args;
 use foldhash::HashSet;
 use krm_fn::yaml::{Node, NodeRef};
 use krm_fn::{Host, InputError, Resource, ResourceList};
-use krm_patch::config::{self, Plan};
-use krm_patch::engine::{self, Run};
-use krm_patch::problem::{InputFault, Problem};
 
 use super::{ConfigFlags, Failure, refuse_arguments};
 

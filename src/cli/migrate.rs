@@ -4,11 +4,11 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use crate::migrate::{self, Ending, FileChange, Migration, NewConfig, Refusal, Request, Wiring};
+use crate::report::{Colours, diff, printable};
 use anstyle::Style;
 use clap::{Args, ValueEnum, ValueHint};
 use indicatif::ProgressBar;
-use krm_patch::migrate::{self, Ending, FileChange, Migration, NewConfig, Refusal, Request, Wiring};
-use krm_patch::report::{Colours, diff, printable};
 
 use super::in_place::{self, Rewrite};
 use super::{Failure, terminal};

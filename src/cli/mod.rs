@@ -18,9 +18,9 @@ mod terminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::config::{Plan, Reach};
+use crate::problem::Problem;
 use clap::{Args, CommandFactory, Parser, Subcommand, error::ErrorKind};
-use krm_patch::config::{Plan, Reach};
-use krm_patch::problem::Problem;
 
 const EXAMPLES: &str = "\
 Examples:

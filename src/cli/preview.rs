@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::iter::repeat_n;
 use std::path::{Path, PathBuf};
 
+use crate::check::{self, Finding};
+use crate::config::{Plan, Reach};
+use crate::engine::Run;
+use crate::report::printable;
 use clap::Args;
 use krm_fn::{Host, Resource};
-use krm_patch::check::{self, Finding};
-use krm_patch::config::{Plan, Reach};
-use krm_patch::engine::Run;
-use krm_patch::report::printable;
 
 use super::check::Permissions;
 use super::inputs::Job;

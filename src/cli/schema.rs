@@ -17,6 +17,6 @@ pub struct Schema;
 
 impl Schema {
     pub fn run(self) -> Result<ExitCode, Failure> {
-        terminal::write_stdout(|stdout| stdout.write_all(krm_patch::config::json_schema().as_bytes()))
+        terminal::write_stdout(|stdout| stdout.write_all(crate::config::json_schema().as_bytes()))
     }
 }

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::problem::{InputFault, Problem};
+use crate::report::{self, Colours};
 use anstream::{AutoStream, ColorChoice};
-use krm_patch::problem::{InputFault, Problem};
-use krm_patch::report::{self, Colours};
 
 use super::Failure;
 

@@ -14,7 +14,7 @@ mod plan;
 mod reader;
 mod settings;
 mod targets;
-pub mod temporary;
+pub(crate) mod temporary;
 mod types;
 
 use std::path::{Path, PathBuf};
@@ -22,14 +22,14 @@ use std::path::{Path, PathBuf};
 use krm_fn::yaml::Stream;
 use krm_fn::{Host, InputError, Resource, ResourceList};
 
-pub use self::disk::{manifest_files, read_file, read_stream};
+pub(crate) use self::disk::{manifest_files, read_file, read_stream};
 pub(crate) use self::files::without_dots;
 use self::files::{Files, Trust};
-pub use self::named_files::{KUSTOMIZATION_FILES, patch_files_of};
+pub(crate) use self::named_files::{KUSTOMIZATION_FILES, patch_files_of};
 pub use self::plan::Plan;
 pub(crate) use self::plan::{Document, Patch, Selection, Start};
 use self::reader::Reader;
-pub use self::types::json_schema;
+pub(crate) use self::types::json_schema;
 use crate::problem::{ConfigFault, Fault, InputFault, Problem};
 
 /// The `apiVersion` of our own config.

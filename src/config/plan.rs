@@ -144,7 +144,7 @@ impl Plan {
     }
 
     /// Says that the result will be written over the input's files, so that a change to a SOPS file is refused.
-    pub fn expect_rewrite(&mut self) {
+    pub(crate) fn expect_rewrite(&mut self) {
         self.rewrites_files = true;
     }
 
@@ -172,12 +172,12 @@ impl Plan {
     }
 
     /// Whether this file, with links resolved, is a config or a patch of the plan.
-    pub fn is_own_file(&self, path: &Path) -> bool {
+    pub(crate) fn is_own_file(&self, path: &Path) -> bool {
         self.own_files.contains(path)
     }
 
     /// Whether a resource is one to deploy, and no config, patch file or file of kustomize or kpt.
-    pub fn is_ordinary(&self, resource: &Resource) -> bool {
+    pub(crate) fn is_ordinary(&self, resource: &Resource) -> bool {
         self.role_of(resource) == Role::Ordinary
     }
 

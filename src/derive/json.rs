@@ -87,7 +87,7 @@ pub(super) fn in_list(cursor: &Cursor<'_>, old: NodeRef<'_>, new: NodeRef<'_>) -
     let in_item = |(from, to): (usize, usize)| {
         let (old, new) = (alignment.old[from], alignment.new[to]);
         let operations = operations(&items, old, new);
-        let merged = with_merge(&items, &operations).and_then(|merged| exact(&items, old, new, merged));
+        let merged = collapse_into_merge(&items, &operations).and_then(|merged| exact(&items, old, new, merged));
         Some((from, merged.unwrap_or(operations))).filter(|(_, operations)| !operations.is_empty())
     };
     let inside: HashMap<_, _> = alignment.pairs().filter_map(in_item).collect();
@@ -95,7 +95,7 @@ pub(super) fn in_list(cursor: &Cursor<'_>, old: NodeRef<'_>, new: NodeRef<'_>) -
 }
 
 /// The operations with those on plain fields as one `op: merge`, if that is smaller.
-pub(super) fn with_merge(cursor: &Cursor<'_>, operations: &[Operation]) -> Option<Vec<Operation>> {
+pub(super) fn collapse_into_merge(cursor: &Cursor<'_>, operations: &[Operation]) -> Option<Vec<Operation>> {
     if operations.len() < 2 {
         return None;
     }

@@ -50,7 +50,7 @@ fn in_document(cursor: &Cursor<'_>, old: NodeRef<'_>, new: NodeRef<'_>) -> Optio
         _ => return None,
     };
     let max_cost = if is_mostly_gone(before, after) { cost(cursor, &[Operation::replace(new)]) } else { usize::MAX };
-    let ways = json::with_merge(cursor, &operations).into_iter().chain([operations]);
+    let ways = json::collapse_into_merge(cursor, &operations).into_iter().chain([operations]);
     Some(ways.filter(|way| cost(cursor, way) < max_cost).collect())
 }
 

@@ -18,7 +18,7 @@ const MAX_ROUNDS: usize = 8;
 /// A problem's code, and the byte of the patch that it points at.
 type ProblemKey = (&'static str, Option<usize>);
 
-/// One document of a patch, and a resource as that document met it.
+/// One document of a patch, and a resource as it was before that document.
 struct Trial<'t> {
     plan: &'t Plan,
     host: Host,
@@ -26,11 +26,11 @@ struct Trial<'t> {
     document: &'t Document,
     /// The resource, then the others that the patch or its schemas need. Empty if the patch matches nothing.
     resources: Vec<Resource>,
-    /// What else is wrong with the document. A correction need not mend it.
+    /// What else is wrong with the document. A correction need not fix it.
     known: HashSet<ProblemKey>,
 }
 
-/// Which further errors a correction mends too.
+/// Which further errors a correction fixes too.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scope {
     WholeDocument,
@@ -39,14 +39,18 @@ enum Scope {
 
 impl Pass<'_> {
     pub(super) fn add_corrections(&mut self) {
-        let candidates =
-            self.problems.all().iter().enumerate().filter(|(_, problem)| keeping(problem).next().is_some());
+        let candidates = self
+            .problems
+            .all()
+            .iter()
+            .enumerate()
+            .filter(|(_, problem)| lossless_suggestions(problem).next().is_some());
         let found: Vec<_> = candidates
             .take(MAX_CORRECTED_PROBLEMS)
             .filter_map(|(index, problem)| Some((index, self.trial_for(index, problem)?.correct(problem)?)))
             .collect();
         for (position, (index, correction)) in found.iter().enumerate() {
-            // One corrected patch may mend several problems, and is printed with the first.
+            // One corrected patch may fix several problems, and is printed with the first.
             let is_same = |(_, other): &(usize, Correction)| {
                 other.whole.view().span() == correction.whole.view().span() && other.whole == correction.whole
             };
@@ -63,7 +67,8 @@ impl Pass<'_> {
         })?;
         let document = &patch.documents[position];
         let resource = self.problems.first_resource_of(index).or_else(|| self.first_match(patch, document));
-        let mut resources = Vec::from_iter(resource.map(|resource| self.as_met_by(resource, number, position)));
+        let mut resources =
+            Vec::from_iter(resource.map(|resource| self.resource_before_document(resource, number, position)));
         if resource.is_some() {
             let is_needed =
                 |other: &Resource| other.kind() == "CustomResourceDefinition" || !document.sources.is_empty();
@@ -94,7 +99,7 @@ impl Pass<'_> {
     }
 
     /// A resource as it was just before one document of a patch.
-    fn as_met_by(&self, resource: usize, number: usize, position: usize) -> Resource {
+    fn resource_before_document(&self, resource: usize, number: usize, position: usize) -> Resource {
         let mut state = self.originals[resource].clone();
         let earlier_documents = &self.plan.patch(number).documents[..position];
         for application in self.log.iter().filter(|application| application.resource == resource) {
@@ -115,12 +120,12 @@ impl Pass<'_> {
 
 impl Trial<'_> {
     fn correct(&self, problem: &Problem) -> Option<Correction> {
-        let attempts = keeping(problem)
+        let attempts = lossless_suggestions(problem)
             .flat_map(|suggestion| [(suggestion, Scope::WholeDocument), (suggestion, Scope::NewErrors)]);
         // Of a JSON patch, only the one operation is printed.
         let is_json = self.document.origin.root.view().is_list();
         attempts.filter(|&(_, scope)| !is_json || scope == Scope::NewErrors).find_map(|(suggestion, scope)| {
-            let root = self.mended(problem, suggestion, scope)?;
+            let root = self.corrected_document(problem, suggestion, scope)?;
             let (written, replaced) = (self.document.origin.root.view(), suggestion.replace.view());
             let operation = written
                 .item_enclosing(replaced)
@@ -137,7 +142,7 @@ impl Trial<'_> {
     }
 
     /// The document with the suggestion made in it, and with whatever else it takes to apply.
-    fn mended(&self, problem: &Problem, suggestion: &Suggestion, scope: Scope) -> Option<Node> {
+    fn corrected_document(&self, problem: &Problem, suggestion: &Suggestion, scope: Scope) -> Option<Node> {
         let mut root = self.document.origin.root.clone();
         suggestion.apply(&mut root).then_some(())?;
         for _ in 0..MAX_ROUNDS {
@@ -151,9 +156,10 @@ impl Trial<'_> {
             if errors.is_empty() {
                 return Some(root);
             }
-            let mended =
-                errors.iter().filter(|error| keeping(error).next().is_some_and(|further| further.apply(&mut root)));
-            (mended.count() > 0).then_some(())?;
+            let corrected = errors
+                .iter()
+                .filter(|error| lossless_suggestions(error).next().is_some_and(|further| further.apply(&mut root)));
+            (corrected.count() > 0).then_some(())?;
         }
         None
     }
@@ -191,7 +197,7 @@ impl Trial<'_> {
 }
 
 /// The suggestions that may be printed in full.
-fn keeping(problem: &Problem) -> impl Iterator<Item = &Suggestion> {
+fn lossless_suggestions(problem: &Problem) -> impl Iterator<Item = &Suggestion> {
     problem.suggestions.iter().filter(|suggestion| suggestion.effect == Effect::Keeps)
 }
 

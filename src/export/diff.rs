@@ -178,7 +178,8 @@ fn by_content<'n>(name: &str, old: NodeRef<'n>, new: NodeRef<'n>) -> Alignment<'
     let mut alignment = Alignment::new(old.items(), new.items());
     let identity = Identity::of_list(name, old);
     identity.into_iter().for_each(|identity| alignment.pair_by_key(ItemKey::Identity(identity)));
-    let has_no_key = |item: NodeRef<'_>| item.is_map() && !identity.is_some_and(|identity| identity.is_held_by(item));
+    let has_no_key =
+        |item: NodeRef<'_>| item.is_map() && !identity.is_some_and(|identity| identity.is_present_in(item));
     alignment.pair_similar(MIN_PERCENT_SHARED, Features::of, |old, new| has_no_key(old) && has_no_key(new));
     if old.items().chain(new.items()).all(|item| item.kind().is_scalar()) {
         alignment.pair_in_gaps();

@@ -197,7 +197,7 @@ impl EvaluationError {
             Self::NoSuchItem { .. } => "test `size(list)` first, or write `list[?index].orValue(DEFAULT)`".into(),
             Self::RepeatedKey => "give each key once".into(),
             Self::Types { found, .. } if found.contains(&"null") => {
-                "the value is missing; test for that first, as in `self == null ? DEFAULT : …`".into()
+                "a value is missing. Give a parameter one with `--set`, or test first, as in `self == null ? DEFAULT : …`".into()
             }
             Self::Types { found, .. } if found.contains(&"optional") => {
                 "end the optional with `.orValue(DEFAULT)`".into()

@@ -100,32 +100,18 @@ impl Expression {
     }
 }
 
-/// A compiled `rule` or `messageExpression` of a CRD's `x-kubernetes-validations`.
+/// A compiled `rule` of a CRD's `x-kubernetes-validations`.
 #[derive(Debug)]
 pub struct Rule(Program);
 
 impl Rule {
     /// Parses the text. Field names may be escaped as Kubernetes escapes them: `a__dash__b`, `__namespace__`.
     pub fn compile(text: &str) -> Result<Self, SyntaxError> {
-        Program::compile(text, &["self", "oldSelf"], Dialect::Crd).map(Self)
-    }
-
-    /// Whether this is a transition rule, which only the API server can judge.
-    pub fn reads_old_self(&self) -> bool {
-        self.0.reads(1)
+        Program::compile(text, &["self"], Dialect::Crd).map(Self)
     }
 
     /// Whether the rule is true of this `self`.
     pub fn holds(&self, this: &Value) -> Result<bool, EvaluationError> {
-        self.run(this)?.to_condition()
-    }
-
-    /// The result of a `messageExpression`, if it has one. It may quote the resource.
-    pub fn message(&self, this: &Value) -> Option<String> {
-        self.run(this).ok()?.as_str().map(str::to_owned)
-    }
-
-    fn run(&self, this: &Value) -> Result<Value, EvaluationError> {
-        evaluate::run(&self.0.root, vec![Some(this.clone()), None], &mut Budget::default())
+        evaluate::run(&self.0.root, vec![Some(this.clone())], &mut Budget::default())?.to_condition()
     }
 }

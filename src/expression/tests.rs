@@ -236,5 +236,4 @@ fn a_rule_reads_escaped_names_and_typed_values() {
     let rule =
         Rule::compile("self.max__dash__age > duration('1h') && self.__namespace__ * 2.0 == self.namespace + 1.0");
     assert_eq!(rule.unwrap().holds(&this), Ok(true));
-    assert!(Rule::compile("self == oldSelf").unwrap().reads_old_self());
 }

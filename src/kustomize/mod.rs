@@ -13,7 +13,7 @@ mod variant;
 
 pub(crate) use self::find::{files_under, kustomization_folders};
 pub(crate) use self::kustomization::{Kustomization, Phase, edited, field_for, is_inline, part_of};
-pub use self::own_functions::{RestrictedBuild, build_with_own_functions};
+pub use self::own_functions::build_with_own_functions;
 pub(crate) use self::program::{Build, Kustomize};
 pub use self::recorder::record;
 pub(crate) use self::recorder::{recorder, recordings};

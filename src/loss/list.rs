@@ -120,7 +120,7 @@ impl Search {
             if new == Some(item) {
                 continue;
             }
-            let identity = identity.filter(|identity| identity.is_held_by(item));
+            let identity = identity.filter(|identity| identity.is_present_in(item));
             let label = identity.map(|identity| ItemKey::Identity(identity).describe(item, index));
             match (new, &label) {
                 (Some(new), _) => {

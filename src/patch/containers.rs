@@ -21,9 +21,9 @@ pub(super) fn refuse_misnamed(
         return false;
     }
     let name = |container: NodeRef<'_>| part_of(container, "name").map_or("", NodeRef::text).to_owned();
-    let present = (0..finder.base_length).filter(|index| !finder.gone.contains(index));
+    let present = (0..finder.base_length).filter(|index| !finder.removed.contains(index));
     let mut present = present.filter_map(|index| list.item(index));
-    let count = finder.base_length - finder.gone.iter().filter(|&&index| index < finder.base_length).count();
+    let count = finder.base_length - finder.removed.iter().filter(|&&index| index < finder.base_length).count();
     let (fault, meant) = match part_of(new, "image") {
         _ if count == 0 => return false,
         None => {

@@ -1,6 +1,7 @@
 //! The corrected spelling that a message offers for pasting.
 
 use krm_fn::yaml::Node;
+use serde::de::IgnoredAny;
 
 use crate::problem::Problem;
 
@@ -11,8 +12,11 @@ const MAX_LINES: usize = 30;
 pub(super) fn to_show(problem: &Problem) -> Option<(&'static str, String)> {
     let correction = problem.correction.as_ref().filter(|correction| !correction.is_repeated)?;
     // Between brackets, an item with a dash could not be pasted.
-    let is_in_brackets = problem.origin.as_ref()?.root.view().span().is_some_and(|span| span.text().starts_with('['));
+    let written = problem.origin.as_ref()?.root.view().span().map_or("", |span| span.text());
+    let is_in_brackets = written.starts_with('[');
+    let is_json = serde_json::from_str::<IgnoredAny>(written).is_ok();
     let whole = match (correction.is_operation, correction.whole.view()) {
+        (true, operation) if is_json => ("corrected operation:", operation.to_json()),
         (true, operation) if is_in_brackets => ("corrected operation:", operation.to_flow()),
         (true, operation) => ("corrected operation:", Node::list_of([operation]).view().to_yaml()),
         (false, patch) => ("corrected patch:", patch.to_yaml()),

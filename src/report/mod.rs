@@ -1,5 +1,6 @@
 //! Renders a run: as messages for a person, and as `results` for an orchestrator.
 
+#[doc(hidden)]
 pub mod diff;
 
 mod colours;
@@ -16,5 +17,5 @@ pub(crate) use message::{location, resources_and_field, summary_and_fix};
 pub use results::results;
 pub(crate) use words::{differing, skip_reason};
 
-pub use crate::problem::quote::printable;
+pub(crate) use crate::problem::quote::printable;
 use crate::redact::Redactor;

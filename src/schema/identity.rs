@@ -62,12 +62,12 @@ const IDENTITIES: &[Identity] = &[
 impl Identity {
     /// The first identity that fits the list's field name and that some item has.
     pub fn of<'a>(field: &str, items: impl Iterator<Item = NodeRef<'a>> + Clone) -> Option<&'static Self> {
-        Self::for_field(field).find(|identity| items.clone().any(|item| identity.is_held_by(item)))
+        Self::for_field(field).find(|identity| items.clone().any(|item| identity.is_present_in(item)))
     }
 
     /// The same for all items of a list, without reading a long one again for each patch.
     pub fn of_list(field: &str, list: NodeRef<'_>) -> Option<&'static Self> {
-        Self::for_field(field).find(|identity| list.any_item(*identity, Self::is_held_by))
+        Self::for_field(field).find(|identity| list.any_item(*identity, Self::is_present_in))
     }
 
     fn for_field(field: &str) -> impl Iterator<Item = &'static Self> {
@@ -78,7 +78,7 @@ impl Identity {
         })
     }
 
-    pub fn is_held_by(&self, item: NodeRef<'_>) -> bool {
+    pub fn is_present_in(&self, item: NodeRef<'_>) -> bool {
         self.parts[..self.leading].iter().any(|part| Self::text_of(item, part).is_some())
     }
 

@@ -56,7 +56,7 @@ impl<'a> SchemaCursor<'a> {
             let key = match declared {
                 _ if is_lone => Some((DeclaredKey::LoneContainer, KeySource::Shape)),
                 Some((key, _)) => declared.filter(|_| shape_key.is_some_and(|(shape_key, _)| shape_key == key)),
-                None => shape_key.filter(|(key, _)| key.is_held_by(&all)),
+                None => shape_key.filter(|(key, _)| key.is_present_in(&all)),
             };
             if key.is_some() {
                 return ListSchema { key, items, placement };
@@ -65,7 +65,7 @@ impl<'a> SchemaCursor<'a> {
         // Tekton's steps are containers with more fields.
         let is_steps = declared.is_none() && self.class == KindClass::Tekton && matches!(field, "steps" | "sidecars");
         let as_containers = is_steps.then(|| self.shape_named("containers")).flatten().and_then(|model| {
-            let key = model.declared_key().filter(|(key, _)| key.is_held_by(&all))?;
+            let key = model.declared_key().filter(|(key, _)| key.is_present_in(&all))?;
             Some(ListSchema { key: Some(key), items: model.step(Layer::item), placement })
         });
         as_containers.unwrap_or(by_schema)
@@ -96,7 +96,7 @@ impl<'a> SchemaCursor<'a> {
 
 impl DeclaredKey<'_> {
     /// Whether each item states the key's first field.
-    fn is_held_by<'n>(self, items: &AllItems<'n, impl Iterator<Item = NodeRef<'n>> + Clone>) -> bool {
+    fn is_present_in<'n>(self, items: &AllItems<'n, impl Iterator<Item = NodeRef<'n>> + Clone>) -> bool {
         let Self::Fields([first, ..]) = self else { return true };
         items.pass(first, |first, item| item.get(first).and_then(NodeRef::as_text).is_some())
     }

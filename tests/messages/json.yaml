@@ -6,6 +6,9 @@
     base: {door: {open: false, seal: {clay: red}}}
     ops: "- op: add\n  path: /spec/door\n  value: {seal: {wet: true}}"
     result: {door: {open: false, seal: {clay: red, wet: true}}}
+  - name: Text that repeats a key
+    base: {notes: "heat: 900\nfuel: wood\n"}
+    ops: "- {op: append, path: /spec/notes, value: 'heat: 1200'}"
   - name: An add over a list
     base: {pots: [jug, cup]}
     ops: "- {op: add, path: /spec/pots, value: [mug]}"

@@ -45,6 +45,9 @@
   - name: A misspelt container
     ops: "spec:\n  containers:\n  - name: fier\n    tty: true"
     result: {containers: [{name: fire, image: wood, tty: true}, {name: fan, image: air}]}
+  - name: A new version of an image under a wrong name
+    ops: "spec:\n  containers:\n  - name: kiln\n    image: wood:2"
+    result: {containers: [{name: fire, image: "wood:2"}, {name: fan, image: air}]}
   - {name: Nothing to delete, patch: {containers: [{name: flue, $patch: delete}]}}
   - {name: An empty list, entry: {options: {allowInvalid: true}}, ops: "spec:\n  containers: []"}
   - {name: Another order, patch: {containers: [{name: fan}, {name: fire}]}}
@@ -56,3 +59,8 @@
   host: kpt-eval
   cases:
   - {name: An annotation of kpt, patch: {metadata: {annotations: {internal.config.kubernetes.io/path: other.yaml}}}}
+
+- command: [apply, -c, config.yaml]
+  resources: [{apiVersion: v1, kind: Secret, metadata: {name: kiln}, stringData: {pin: clay}}]
+  cases:
+  - {name: A change that stringData hides, patch: {data: {pin: YXNo}}}

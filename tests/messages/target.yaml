@@ -19,6 +19,7 @@
   - {name: A rename to a name in use, entry: {target: {name: wheel}}, ops: "- {op: replace, path: /metadata/name, value: kiln}"}
   - {name: One error in four resources, ops: "- {op: remove, path: /metadata/name}"}
   - {name: A kind in the wrong case, entry: {target: {kind: service}}}
+  - {name: A patch that is only a name, entry: {target: {name: yard}}, patch: "metadata: {name: shed}"}
   - {name: A header's kind that the target overrides, entry: {target: {name: yard}}, patch: "kind: Service\nmetadata: {labels: {fuel: wood}}"}
 
 - resources: [{apiVersion: v1, kind: Secret, metadata: {name: kiln}, data: {pin: "ENC[a]"}, sops: {mac: "ENC[b]", encrypted_regex: ^data$}}]

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use crate::config::{KUSTOMIZATION_FILES, Plan, Reach};
+use crate::problem::InputFault;
+use crate::{engine, kustomize};
 use krm_fn::{Host, ResourceList};
-use krm_patch::config::{KUSTOMIZATION_FILES, Plan, Reach};
-use krm_patch::problem::InputFault;
-use krm_patch::{engine, kustomize};
 use walkdir::WalkDir;
 
 use crate::cli::apply::{self, Destination};

@@ -41,7 +41,7 @@ impl<'p> Pinning<'p> {
     /// Returns a warning for each pin.
     pub fn run(mut self) -> Result<Vec<Problem>, Refusal> {
         let mut pins = Vec::new();
-        let trial = self.lift_refusals(&mut pins)?;
+        let trial = self.resolve_errors(&mut pins)?;
         let trial = self.edit_patches(trial, &mut pins)?;
         self.add_patches(&trial, &mut pins)?;
         let mut pins: Vec<_> = pins.into_iter().map(|pin| self.relocated(pin)).collect();
@@ -51,7 +51,7 @@ impl<'p> Pinning<'p> {
         Ok(pins)
     }
 
-    fn lift_refusals(&mut self, pins: &mut Vec<Problem>) -> Result<Trial, Refusal> {
+    fn resolve_errors(&mut self, pins: &mut Vec<Problem>) -> Result<Trial, Refusal> {
         let mut trial = self.trial(None)?;
         let patch_of = |problem: &Problem| problem.origin.as_ref().and_then(|origin| origin.patch);
         // A later patch may fail only because of an earlier one. Going up within a patch keeps its line numbers true.

@@ -81,7 +81,8 @@ fn is_whole_item(list: NodeRef<'_>, item: NodeRef<'_>) -> bool {
 
 /// The list that a patch may mean where it has `value` without a dash.
 pub(super) fn as_item(base: &Editable<'_>, value: NodeRef<'_>) -> Option<Node> {
-    let has_identity = || Identity::of_list(base.at.field_name(), base.view()).is_some_and(|it| it.is_held_by(value));
+    let has_identity =
+        || Identity::of_list(base.at.field_name(), base.view()).is_some_and(|it| it.is_present_in(value));
     let fits = base.kind() == Kind::List && (is_whole_item(base.view(), value) || has_identity());
     fits.then(|| directive::list_with([value], Directive::Merge))
 }

@@ -3,8 +3,8 @@
 //! `DERIVE_SEEDS=10000` makes a long run.
 
 use krm_fn::{Host, Resource, ResourceList};
+use krm_patch::Problem;
 use krm_patch::config::Plan;
-use krm_patch::problem::Problem;
 use krm_patch::report::{self, Colours};
 use krm_patch::{derive, engine};
 use proptest::prelude::Rng;

@@ -30,7 +30,7 @@ impl KeyedMerge<'_, '_, '_, '_> {
                     .extend(alike.into_iter().filter(|&index| self.named.contains(&index) && is_listed.insert(index)));
             }
         }
-        let is_omitted = |index: &&usize| !is_listed.contains(*index) && !self.finder.gone.contains(index);
+        let is_omitted = |index: &&usize| !is_listed.contains(*index) && !self.finder.removed.contains(index);
         if let Some(&omitted) = self.in_patch_order.iter().find(is_omitted) {
             self.report(MergeFault::OrderOmitsItem { item: self.describe(omitted) }, order);
         }
@@ -64,9 +64,9 @@ impl KeyedMerge<'_, '_, '_, '_> {
     pub(super) fn arrange(mut self) {
         let ordered = match self.list.order {
             Some(order) => self.listed_order(order),
-            None => self.in_patch_order.iter().copied().filter(|index| !self.finder.gone.contains(index)).collect(),
+            None => self.in_patch_order.iter().copied().filter(|index| !self.finder.removed.contains(index)).collect(),
         };
-        let (base_length, gone) = (self.finder.base_length, &self.finder.gone);
+        let (base_length, gone) = (self.finder.base_length, &self.finder.removed);
         let is_env = self.list.schema.items.is_env_var();
         let references = is_env.then(|| References::among(self.base.view(), &self.named, gone)).flatten();
         let ordered = self.placed_by_patch(ordered, references.as_ref());

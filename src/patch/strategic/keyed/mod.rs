@@ -41,7 +41,7 @@ impl<'m, 'a, 'e, 'n> KeyedMerge<'m, 'a, 'e, 'n> {
             cx.report(at, MergeFault::BaseItemLacksKey { key: key_name(key) }, list.node);
         }
         let has_nameless_item = matches!(key, ItemKey::Identity(identity)
-            if items.any_item(identity, |identity, item| !identity.is_held_by(item)));
+            if items.any_item(identity, |identity, item| !identity.is_present_in(item)));
         let mut finder = Finder::new(key, items.len());
         finder.claim_for(items, &list.items);
         let (base, (named, in_patch_order)) = (ListEdit::new(base, key), Default::default());
@@ -90,7 +90,7 @@ impl<'m, 'a, 'e, 'n> KeyedMerge<'m, 'a, 'e, 'n> {
     /// Whether an item with no identity has a directive that is meant for an existing one, and so cannot find it.
     fn edits_nameless_item(&self, patch: NodeRef<'_>) -> bool {
         let ItemKey::Identity(identity) = self.list.key else { return false };
-        !identity.is_held_by(patch)
+        !identity.is_present_in(patch)
             && (directive::of(patch) == Some(Directive::Delete)
                 || (directive::is_anywhere_in(patch) && self.has_nameless_item))
     }
@@ -104,7 +104,7 @@ impl<'m, 'a, 'e, 'n> KeyedMerge<'m, 'a, 'e, 'n> {
     }
 
     fn delete(&mut self, index: usize, patch: NodeRef<'_>) {
-        self.finder.gone.insert(index);
+        self.finder.removed.insert(index);
         self.base.remove(index, patch);
     }
 
