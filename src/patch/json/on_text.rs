@@ -64,7 +64,9 @@ impl<'a> Walk<'_, 'a> {
             }
             Err(SubstituteError::NoMatch) => {}
             Err(SubstituteError::NoSuchGroup(group)) => {
-                return Err(self.failed(at, PatchFault::BadOperation(OperationFault::NoSuchGroup { group })));
+                let fault = PatchFault::BadOperation(OperationFault::NoSuchGroup { group });
+                let value = self.operation.node.get("value").unwrap_or(self.pointer.node.view());
+                return Err(Stop::Failed(Box::new(self.cx.problem(at, fault, value))));
             }
             Err(SubstituteError::TooLarge) => {
                 self.cx.editor.stop();
