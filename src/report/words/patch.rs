@@ -143,7 +143,7 @@ fn of_operation(fault: &OperationFault, redactor: Redactor) -> Words {
             let group = redactor.name(group);
             say!(
                 "`value` refers to the group {group}, which `find` does not have",
-                "add the group to `find` or, for a dollar sign, write `$$`"
+                "add the group to `find`. For a dollar sign write `$$`, and before a digit write `${{1}}`"
             )
         }
         OperationFault::WrongKind { member, wanted } => {
