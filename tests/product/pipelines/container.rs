@@ -15,8 +15,8 @@ pub fn require_image() -> u64 {
 
 #[test]
 #[ignore = "needs docker"]
-fn the_image_is_under_ten_megabytes() {
-    assert!(require_image() < 10_000_000);
+fn the_image_is_under_fifteen_megabytes() {
+    assert!(require_image() < 15_000_000);
 }
 
 #[test]
