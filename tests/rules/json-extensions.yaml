@@ -180,3 +180,113 @@
     base: {full: [a], empty: []}
     ops: [{op: merge, path: /spec, value: {full: [b], empty: [b]}, ifAbsent: true}]
     result: {full: [a], empty: [b]}
+
+# Where one of an operation's conditions decides alone.
+- frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
+  base: {bits: [{name: gouge, mm: 3}, {name: skew, mm: 3}]}
+  cases:
+  - name: A copy cannot read every item
+    ops: [{op: copy, from: /spec/bits/*, path: /spec/spare}]
+    error: [bad-operation]
+  - name: With all a copy still reads only one item
+    ops: [{op: copy, from: "/spec/bits/[mm=3]", path: /spec/spare, all: true}]
+    error: ["[mm=3][name=gouge]"]
+  - name: With all an item is still inserted beside only one
+    ops: [{op: add, path: "/spec/bits/[mm=3]", value: {name: awl}, all: true}]
+    error: ["[mm=3][name=gouge]"]
+  - name: IfAbsent leaves out an item whose name is there
+    ops: [{op: add, path: /spec/bits/-, value: {name: skew, mm: 9}, ifAbsent: true}]
+    unchanged: true
+  - name: Without ifAbsent an equal item is added again
+    base: {bits: [awl]}
+    ops: [{op: add, path: /spec/bits/-, value: awl}]
+    result: {bits: [awl, awl]}
+  - name: A merge at the end of a list leaves out an equal item
+    base: {bits: [awl]}
+    ops: [{op: merge, path: /spec/bits/-, value: awl}]
+    unchanged: true
+  - name: A merge by a selector starts a missing list
+    ops: [{op: merge, path: "/spec/rests/[name=long]", value: {name: long}}]
+    result: {bits: [{name: gouge, mm: 3}, {name: skew, mm: 3}], rests: [{name: long}]}
+  - name: An add with ifAbsent by a selector starts a missing list
+    ops: [{op: add, path: "/spec/rests/[name=long]", value: {name: long}, ifAbsent: true}]
+    result: {bits: [{name: gouge, mm: 3}, {name: skew, mm: 3}], rests: [{name: long}]}
+  - name: A merge of null with ifAbsent removes nothing
+    ops: [{op: merge, path: /spec/bits, value: null, ifAbsent: true}]
+    unchanged: true
+  - name: A merge of null removes the value
+    ops: [{op: merge, path: /spec/bits/0/mm, value: null}]
+    result: {bits: [{name: gouge}, {name: skew, mm: 3}]}
+  - name: A test for a plain yes passes on that word
+    base: {wet: "yes"}
+    ops: [{op: test, path: /spec/wet, value: yes}]
+    unchanged: true
+  - name: A test for a plain yes fails on another word
+    base: {wet: "no"}
+    ops: [{op: test, path: /spec/wet, value: yes}]
+    error: [test-failed]
+  - name: A merge replaces one line that is YAML by chance
+    base: {note: "todo: oil"}
+    ops: [{op: merge, path: /spec/note, value: done}]
+    result: {note: done}
+  - name: A merge of a word does not replace one line of JSON
+    base: {note: '{"todo": "oil"}'}
+    ops: [{op: merge, path: /spec/note, value: done}]
+    error: [not-a-document]
+  - name: A merge replaces an item of one line that has a colon
+    base: {notes: ["todo: oil"]}
+    ops: [{op: merge, path: /spec/notes/0, value: "done: sand"}]
+    result: {notes: ["done: sand"]}
+  - name: A merge with ifAbsent keeps lines that are no document
+    base: {script: "saw\nsand\n"}
+    ops: [{op: merge, path: /spec/script, value: oil, ifAbsent: true}]
+    unchanged: true
+  - name: A merge with ifAbsent adds only the bare keys that INI lacks
+    base: {my.cnf: "[saw]\nwet = 1\n"}
+    ops: [{op: merge, path: /spec/my.cnf, value: "[saw]\nwet\nfast\n", ifAbsent: true}]
+    result: {my.cnf: "[saw]\nwet = 1\nfast\n"}
+  - name: A bare key in merged INI takes the place of its value
+    base: {my.cnf: "[saw]\nwet = 1\n"}
+    ops: [{op: merge, path: /spec/my.cnf, value: "[saw]\nwet\n"}]
+    result: {my.cnf: "[saw]\nwet\n"}
+  - name: The group after the last does not exist
+    base: {note: oak}
+    ops: [{op: substitute, path: /spec/note, find: (o)ak, value: $2}]
+    error: [bad-operation]
+  - name: A flag that is off may stand on any operation
+    ops: [{op: remove, path: /spec/bits/0, after: false}]
+    result: {bits: [{name: skew, mm: 3}]}
+  - name: Optional does not excuse a malformed index after a wildcard
+    base: {racks: [[a], [b]]}
+    ops: [{op: remove, path: /spec/racks/*/01, optional: true}]
+    error: [bad-index]
+  - name: Optional passes over a string that is no YAML after a wildcard
+    base: {files: {a: "a: [\nb\n", b: "a: 1\nb: 2\n"}}
+    ops: [{op: remove, path: /spec/files/*/a, optional: true}]
+    result: {files: {a: "a: [\nb\n", b: "b: 2\n"}}
+  - name: A merge of empty text keeps a file
+    base: {app.yaml: "a: 1\nb: 2\n"}
+    ops: [{op: merge, path: /spec/app.yaml, value: ""}]
+    unchanged: true
+  - name: A merge of the same lines changes nothing though they are no document
+    base: {script: "saw\nsand\n"}
+    ops: [{op: merge, path: /spec/script, value: "saw\nsand\n"}]
+    unchanged: true
+  - name: An optional test after a wildcard fails where one item lacks the path
+    base: {bits: [{steel: [m2]}, {steel: []}]}
+    ops: [{op: test, path: /spec/bits/*/steel/0, value: m2, optional: true}, {op: remove, path: /spec/bits}]
+    unchanged: true
+  - name: A separator is text
+    base: {note: "1"}
+    ops: [{op: append, path: /spec/note, value: "2", separator: [a]}]
+    error: [bad-operation]
+  - name: Delete is spelt remove
+    ops: [{op: delete, path: /spec/bits}]
+    error: ["write `op: remove`"]
+  - name: A group that does not exist is refused even where the path is missing
+    ops: [{op: substitute, path: /spec/note, find: oak, value: $1, optional: true}]
+    error: [bad-operation]
+  - name: A key with a domain in a map like labels needs its slash escaped
+    base: {podLabels: {app: a}}
+    ops: [{op: add, path: /spec/podLabels/wood.test/saw, value: a}]
+    error: [/spec/podLabels/wood.test~1saw]

@@ -202,3 +202,63 @@
     base: {a: {env: {A: b}}, b: {env: [{name: A}]}, c: [1], d: text}
     ops: [{op: add, path: /spec/*/env/B, value: c, optional: true}, {op: add, path: /spec/*/env/-, value: {name: B}, optional: true}]
     result: {a: {env: {A: b, B: c}}, b: {env: [{name: A}, {name: B}]}, c: [1], d: text}
+
+# Which new item stands for which old one.
+- frame: {apiVersion: wood.test/v1, kind: Lathe, metadata: {name: mill}, spec: HERE}
+  cases:
+  - name: The only item of an ordinary list is not swapped
+    base: {woods: [oak]}
+    patch: {woods: [ash]}
+    error: [oak]
+  - name: Two hosts are not swapped for two others
+    base: {hosts: [a.test, b.test]}
+    patch: {hosts: [c.test, b.test]}
+    error: [a.test]
+  - name: A word after a new word may take an old one's place
+    base: {args: [cut, oak]}
+    patch: {args: [sand, ash]}
+    result: {args: [sand, ash]}
+  - name: One new word stands for only one old word
+    base: {args: [cut, oak]}
+    patch: {args: [sand]}
+    error: ["`oak`"]
+  - name: A script is compared with the new script and not with a word before it
+    base: {args: [run, "saw\nplane\nsand\n"]}
+    patch: {args: ["saw\nplane\noil\n", go]}
+    result: {args: ["saw\nplane\noil\n", go]}
+  - name: A new script stands for only one old word
+    base: {args: [run, "saw\nplane\nsand\n"]}
+    patch: {args: ["saw\nplane\noil\n"]}
+    error: ["`run`"]
+  - name: Text with a space before its equals sign is no setting
+    base: {rules: [rpm is=900]}
+    patch: {rules: [rpm is=450]}
+    error: [rpm is=900]
+  - name: An item without a key lives on in one that has more in its nested items
+    base: {steps: [{cut: oak, blades: [{mm: 3}]}]}
+    patch: {steps: [{cut: oak, blades: [{mm: 3, wet: true}]}]}
+    result: {steps: [{cut: oak, blades: [{mm: 3, wet: true}]}]}
+  - name: An item without a key lives on in one that empties its list
+    base: {steps: [{cut: oak, blades: [fine]}]}
+    patch: {steps: [{cut: oak, blades: []}]}
+    result: {steps: [{cut: oak, blades: []}]}
+  - name: An item without a key lives on in one that sets its field to null
+    base: {steps: [{cut: oak, wet: true}]}
+    patch: {steps: [{cut: oak, wet: null}]}
+    result: {steps: [{cut: oak, wet: null}]}
+  - name: An empty list in a copied item asks for no removal
+    base: {steps: [{cut: oak, blades: [fine]}], spare: [{cut: oak, blades: []}]}
+    ops: [{op: copy, from: /spec/spare, path: /spec/steps}]
+    error: [add-would-lose]
+  - name: A number lives on as the same text
+    base: {sizes: [3, 6]}
+    patch: {sizes: ["3", "6", "9"]}
+    result: {sizes: ["3", "6", "9"]}
+  - name: One new line stands for only one of several equal lines
+    base: {script: "sand\nsand\nsand\n"}
+    patch: {script: "sand\n"}
+    error: [sand]
+  - name: One line in brackets that is not JSON is replaced like any text
+    base: {pattern: "[a-z]"}
+    patch: {pattern: "[0-9]"}
+    result: {pattern: "[0-9]"}

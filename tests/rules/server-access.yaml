@@ -95,3 +95,58 @@
   - name: a default limit is within the maximum
     patch: 'spec: {limits: [{type: Container, default: {cpu: 2}, max: {cpu: 1}}]}'
     error: ['above `max`']
+
+- frame: |
+    {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: a}, HERE}
+  cases:
+  - name: a webhook may call a URL
+    patch: 'webhooks: [{name: a.wood.test, sideEffects: None, admissionReviewVersions: [v9, v1], clientConfig: {url: "https://wood.test/a"}, rules: [{apiGroups: ["*"], apiVersions: [v1, v2], operations: ["*"], resources: ["*/*"]}]}]'
+    changed: [ValidatingWebhookConfiguration/a]
+  - name: a webhook may call a path of a service
+    patch: 'webhooks: [{name: a.wood.test, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: a, path: /a/b}}}]'
+    changed: [ValidatingWebhookConfiguration/a]
+  - name: the path of a service has no empty part
+    patch: 'webhooks: [{name: a.wood.test, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: a, path: /a//b}}}]'
+    error: ['each part must be lower-case letters, digits, `-`']
+  - name: the URL of a webhook has no query
+    patch: 'webhooks: [{name: a.wood.test, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: "https://wood.test/a?b"}}]'
+    error: ['must be an https URL with no user']
+  - name: the selectors of a webhook are checked
+    patch: 'webhooks: [{name: a.wood.test, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: "https://wood.test"}, objectSelector: {matchExpressions: [{key: a, operator: In}]}}]'
+    error: ['`In` and `NotIn` need values']
+  - name: the conditions of a webhook have plain names
+    patch: 'webhooks: [{name: a.wood.test, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: "https://wood.test"}, matchConditions: [{name: a b, expression: "true"}]}]'
+    error: ['must be at most 63 letters, digits, `-`']
+  - name: a webhook reads a known review version
+    patch: 'webhooks: [{name: a.wood.test, sideEffects: None, admissionReviewVersions: [v9], clientConfig: {url: "https://wood.test"}}]'
+    error: ['must include v1 or v1beta1']
+
+- frame: |
+    {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: a}, HERE}
+  cases:
+  - name: a binding may deny and audit
+    patch: 'spec: {policyName: a, validationActions: [Deny, Audit]}'
+    changed: [ValidatingAdmissionPolicyBinding/a]
+  - name: the selectors of a binding are checked
+    patch: 'spec: {policyName: a, validationActions: [Warn], matchResources: {objectSelector: {matchExpressions: [{key: a, operator: In}]}}}'
+    error: ['`In` and `NotIn` need values']
+
+- frame: |
+    {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: a}, HERE}
+  cases:
+  - name: a priority may be one billion
+    patch: 'value: 1000000000'
+    changed: [PriorityClass/a]
+  - name: higher priorities are the system's
+    patch: 'value: 1000000001'
+    error: ['must be from -2147483648 to 1000000000']
+
+- frame: |
+    {apiVersion: v1, kind: LimitRange, metadata: {name: a}, HERE}
+  cases:
+  - name: the bounds of a range may be equal
+    patch: 'spec: {limits: [{type: Container, min: {cpu: 1}, max: {cpu: 1}, default: {cpu: 1}}]}'
+    changed: [LimitRange/a]
+  - name: a range for pods has no default
+    patch: 'spec: {limits: [{type: Pod, default: {cpu: 1}}]}'
+    error: ['Pod`']

@@ -106,3 +106,128 @@
   - name: conversion by webhook names one
     patch: 'conversion: {strategy: Webhook}'
     error: ['conversion/webhook']
+
+- frame: |
+    {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: saws.wood.test},
+     spec: {group: wood.test, scope: Cluster, names: {kind: Saw, plural: saws},
+     versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, HERE}}}]}}
+  cases:
+  - name: a default of each type fits
+    patch: 'properties: {a: {type: array, items: {type: string}, default: [x]}, b: {type: boolean, default: true}, c: {type: object, default: {}}, d: {type: string, enum: [x, z], default: x}, e: {type: integer, minimum: 1, maximum: 1, default: 1}}'
+    changed: [CustomResourceDefinition/saws.wood.test]
+  - name: a default is within its bounds
+    patch: 'properties: {a: {type: integer, maximum: 1, default: 2}}'
+    error: ['must be within the schema''s `minimum` and `maximum`']
+  - name: a default is among the enum
+    patch: 'properties: {a: {type: string, enum: [x], default: z}}'
+    error: ['must be among the schema''s `enum`']
+  - name: the keys of a list are required or have defaults
+    patch: 'properties: {a: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [b, c], items: {type: object, required: [b], properties: {b: {type: string}, c: {type: string, default: x}}}}}'
+    changed: [CustomResourceDefinition/saws.wood.test]
+  - name: an optional property is no list key
+    patch: 'properties: {a: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [b], items: {type: object, properties: {b: {type: string}}}}}'
+    error: ['a key must be required, or have a']
+  - name: a list key is a property
+    patch: 'properties: {a: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [c], items: {type: object, properties: {b: {type: string}}}}}'
+    error: ['the items have no such property']
+  - name: the schema of metadata may restrict the name
+    patch: 'properties: {metadata: {type: object, properties: {name: {type: string, maxLength: 5}}}}'
+    changed: [CustomResourceDefinition/saws.wood.test]
+  - name: the schema of metadata restricts no labels
+    patch: 'properties: {metadata: {type: object, properties: {labels: {type: object}}}}'
+    error: ['the schema of `metadata` may only restrict `name`']
+  - name: additionalProperties is a schema or a boolean
+    patch: 'properties: {a: {type: object, additionalProperties: {type: string}}, b: {type: object, additionalProperties: true}}'
+    changed: [CustomResourceDefinition/saws.wood.test]
+  - name: additionalProperties excludes properties
+    patch: 'properties: {a: {type: object, properties: {b: {type: string}}, additionalProperties: {type: string}}}'
+    error: ['may not be combined with `properties`']
+  - name: a list type is only for an array
+    patch: 'properties: {a: {type: string, x-kubernetes-list-type: set}}'
+    error: ['array`']
+
+- frame: |
+    {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: saws.wood.test},
+     spec: {group: wood.test, scope: Cluster, names: {kind: Saw, plural: saws, listKind: SawList},
+     versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}, HERE}]}}
+  cases:
+  - name: a column and a scale have their paths
+    patch: 'additionalPrinterColumns: [{name: a, type: string, jsonPath: .spec.a}], subresources: {scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.a}}'
+    changed: [CustomResourceDefinition/saws.wood.test]
+  - name: a scale reads its replicas from spec
+    patch: 'subresources: {scale: {specReplicasPath: .status.a, statusReplicasPath: .status.a}}'
+    error: ['must start with `.spec.`']
+  - name: a deprecated version may have a warning
+    patch: 'deprecated: true, deprecationWarning: old'
+    changed: [CustomResourceDefinition/saws.wood.test]
+  - name: only a deprecated version has a warning
+    patch: 'deprecated: false, deprecationWarning: old'
+    error: ['true`']
+
+- frame: |
+    {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: saws.wood.k8s.io, HERE},
+     spec: {group: wood.k8s.io, scope: Cluster, names: {kind: Saw, plural: saws},
+     versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
+  cases:
+  - name: a group of Kubernetes may be marked unapproved
+    patch: 'annotations: {api-approved.kubernetes.io: unapproved}'
+    changed: [CustomResourceDefinition/saws.wood.k8s.io]
+  - name: an approval is a URL
+    patch: 'annotations: {api-approved.kubernetes.io: granted}'
+    error: ['a group of Kubernetes'' own needs a URL']
+
+- frame: |
+    {apiVersion: v1, kind: PersistentVolume, metadata: {name: a},
+     spec: {capacity: {storage: 1Gi}, HERE}}
+  cases:
+  - name: ReadWriteOncePod may stand alone
+    patch: 'accessModes: [ReadWriteOncePod], csi: {driver: Disk.wood.test, volumeHandle: a}'
+    changed: [PersistentVolume/a]
+  - name: a CSI driver is named like a host
+    patch: 'accessModes: [ReadWriteOnce], csi: {driver: wood_disk, volumeHandle: a}'
+    error: ['must be a DNS name of at most']
+  - name: a storage class has a DNS name
+    patch: 'accessModes: [ReadWriteOnce], hostPath: {path: /a}, storageClassName: Fast_Disk'
+    error: ['must be at most 253 lower-case letters, digits']
+
+- frame: |
+    {apiVersion: v1, kind: Secret, metadata: {name: a}, HERE}
+  cases:
+  - name: basic authentication may have only a user name
+    patch: 'type: kubernetes.io/basic-auth, stringData: {username: a}'
+    changed: [Secret/a]
+
+- frame: |
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: a, HERE}}
+  cases:
+  - name: only one owner is the controller
+    patch: 'ownerReferences: [{apiVersion: v1, kind: Pod, name: a, uid: a, controller: true}, {apiVersion: v1, kind: Pod, name: b, uid: b, controller: true}]'
+    error: ['only one owner may be the controller']
+  - name: a prefix for names may end in a dash
+    patch: 'generateName: a-'
+    changed: [ConfigMap/a]
+  - name: a prefix for names is in lower case
+    patch: 'generateName: Saw-'
+    error: ['must be at most 253 lower-case letters, digits']
+
+- frame: |
+    {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: a}, provisioner: wood.test/disk, HERE}
+  cases:
+  - name: a storage class does not recycle
+    patch: 'reclaimPolicy: Recycle'
+    error: ['Delete, Retain']
+
+- frame: |
+    {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: saws.wood.test},
+     spec: {group: wood.test, scope: Cluster, names: {kind: Saw, plural: saws, HERE},
+     versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
+  cases:
+  - name: a list has a kind of its own
+    patch: 'listKind: Saws'
+    changed: [CustomResourceDefinition/saws.wood.test]
+  - name: the kind of a list differs from that of its items
+    patch: 'listKind: Saw'
+    error: ['must differ from `kind`']
+  - name: a short name starts with a letter
+    patch: 'shortNames: [2saws]'
+    error: ['must be at most 63 lower-case letters, digits']

@@ -117,3 +117,54 @@
   - name: a range of ports ascends
     patch: 'egress: [{ports: [{port: 90, endPort: 80}]}]'
     error: ['below `port`']
+
+- frame: |
+    {apiVersion: networking.k8s.io/v1, kind: IngressClass, metadata: {name: a}, HERE}
+  cases:
+  - name: a controller is a domain and a path
+    patch: 'spec: {controller: wood.test/a}'
+    changed: [IngressClass/a]
+  - name: the domain of a controller is in lower case
+    patch: 'spec: {controller: Wood.test/a}'
+    error: ['must be a domain and a path, such']
+
+- frame: |
+    {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a, annotations: {kubernetes.io/ingress.class: a}},
+     spec: {defaultBackend: {service: {name: a, port: {number: 80}}}, HERE}}
+  cases:
+  - name: a class may repeat its annotation
+    patch: 'ingressClassName: a'
+    changed: [Ingress/a]
+  - name: a class may not contradict its annotation
+    patch: 'ingressClassName: b'
+    error: ['must equal `spec.ingressClassName` if both are set']
+  - name: a path has no double slash
+    patch: 'rules: [{http: {paths: [{path: /a//b, pathType: Prefix, backend: {service: {name: a, port: {name: web}}}}]}}]'
+    error: ['may not have `//`, `%2F`, or `.` or']
+  - name: the name of a resource backend has no slash
+    patch: 'rules: [{http: {paths: [{path: /a, pathType: Prefix, backend: {resource: {kind: Bucket, name: a/b}}}]}}]'
+    error: ['must be free of `/` and `%`, and']
+
+- frame: |
+    {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a},
+     spec: {podSelector: {}, HERE}}
+  cases:
+  - name: a range of ports may have one port
+    patch: 'ingress: [{ports: [{port: 80, endPort: 80}]}]'
+    changed: [NetworkPolicy/a]
+  - name: an exception is smaller than its block
+    patch: 'ingress: [{from: [{ipBlock: {cidr: 10.0.0.0/8, except: [10.0.0.0/8]}}]}]'
+    error: ['must be a part of `cidr`']
+
+- frame: |
+    {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80}], HERE}}
+  cases:
+  - name: clusterIPs may repeat clusterIP
+    patch: 'clusterIP: None, clusterIPs: [None]'
+    changed: [Service/a]
+  - name: a single stack may name its family
+    patch: 'ipFamilyPolicy: SingleStack, ipFamilies: [IPv4]'
+    changed: [Service/a]
+  - name: an external IP is not loopback
+    patch: 'externalIPs: [127.0.0.1]'
+    error: ['may not be a loopback or unspecified address']

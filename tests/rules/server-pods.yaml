@@ -216,3 +216,92 @@
   - name: an AppArmor annotation names a profile
     patch: 'annotations: {container.apparmor.security.beta.kubernetes.io/app: default}'
     error: ['runtime/default']
+
+- frame: |
+    {apiVersion: v1, kind: Pod, metadata: {name: a},
+     spec: {containers: [{name: app, image: app, HERE}]}}
+  cases:
+  - name: a divisor is a unit of its resource
+    patch: 'env: [{name: A, valueFrom: {resourceFieldRef: {resource: limits.cpu, divisor: 1m}}}, {name: B, valueFrom: {resourceFieldRef: {resource: limits.cpu, divisor: 1}}}, {name: C, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1Mi}}}]'
+    changed: [Pod/a]
+  - name: CPU is not divided by two
+    patch: 'env: [{name: A, valueFrom: {resourceFieldRef: {resource: limits.cpu, divisor: 2}}}]'
+    error: ['must be 1 or 1m for CPU']
+  - name: a sleep may take the whole grace period
+    patch: 'lifecycle: {preStop: {sleep: {seconds: 30}}}'
+    changed: [Pod/a]
+  - name: huge pages come with memory and equal their limit
+    patch: 'resources: {requests: {hugepages-2Mi: 2Mi}, limits: {hugepages-2Mi: 2Mi, memory: 1Gi}}'
+    changed: [Pod/a]
+  - name: an extended resource is not overcommitted
+    patch: 'resources: {requests: {wood.test/saw: 1}, limits: {wood.test/saw: 2}}'
+    error: ['must have an equal limit, since this resource']
+  - name: other capabilities need no escalation
+    patch: 'securityContext: {allowPrivilegeEscalation: false, capabilities: {add: [NET_RAW]}}'
+    changed: [Pod/a]
+  - name: CAP_SYS_ADMIN needs escalation
+    patch: 'securityContext: {allowPrivilegeEscalation: false, capabilities: {add: [CAP_SYS_ADMIN]}}'
+    error: ['may not be false with CAP_SYS_ADMIN']
+  - name: a liveness probe may need one success
+    patch: 'livenessProbe: {exec: {command: [a]}, successThreshold: 1}'
+    changed: [Pod/a]
+  - name: the name of a port has no double dash
+    patch: 'ports: [{name: a--b, containerPort: 80}]'
+    error: ['must be at most 15 lower-case letters, digits']
+  - name: a divisor needs a known resource
+    patch: 'env: [{name: A, valueFrom: {resourceFieldRef: {resource: limits.saw}}}]'
+    error: ['limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory, requests.ephemeral-storage']
+
+- frame: |
+    {apiVersion: v1, kind: Pod, metadata: {name: a},
+     spec: {volumes: [{name: cache}], containers: [{name: app, image: app, securityContext: {privileged: true}, HERE}]}}
+  cases:
+  - name: a privileged container may propagate both ways
+    patch: 'volumeMounts: [{name: cache, mountPath: /a, mountPropagation: Bidirectional}, {name: cache, mountPath: /b, readOnly: true, recursiveReadOnly: Enabled}]'
+    changed: [Pod/a]
+
+- frame: |
+    {apiVersion: v1, kind: Pod, metadata: {name: a},
+     spec: {containers: [{name: app, image: app}], HERE}}
+  cases:
+  - name: the key of a node requirement is a label key
+    patch: 'affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a b, operator: Exists}]}]}}}'
+    error: ['must be at most 63 letters, digits, `-`']
+  - name: Gt takes one value
+    patch: 'affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: Gt, values: ["1"]}]}]}}}'
+    changed: [Pod/a]
+  - name: the topology key of a pod term is a label key
+    patch: 'affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a b}]}}'
+    error: ['must be at most 63 letters, digits, `-`']
+  - name: matchLabelKeys needs a selector
+    patch: 'affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, matchLabelKeys: [a]}]}}'
+    error: ['needs a `labelSelector`']
+  - name: a projected key does not start with two dots
+    patch: 'volumes: [{name: a, configMap: {name: a, items: [{key: a, path: ..a}]}}]'
+    error: ['may not start with `..`']
+  - name: a downward file reads a known field
+    patch: 'volumes: [{name: a, downwardAPI: {items: [{path: a, fieldRef: {fieldPath: spec.nodeName}}]}}]'
+    error: ['metadata.name, metadata.namespace, metadata.uid, metadata.labels, metadata.annotations']
+  - name: a sysctl has a dotted name
+    patch: 'securityContext: {sysctls: [{name: net.core.somaxconn, value: "1"}]}'
+    changed: [Pod/a]
+  - name: a sysctl has no empty part
+    patch: 'securityContext: {sysctls: [{name: net..core, value: "1"}]}'
+    error: ['must be a kernel parameter, such as net.core.somaxconn']
+  - name: a user namespace allows hostPID to be off
+    patch: 'hostUsers: false, hostPID: false'
+    changed: [Pod/a]
+  - name: hostIPC allows a shared process namespace
+    patch: 'hostIPC: true, shareProcessNamespace: true'
+    changed: [Pod/a]
+  - name: the name of a port may have 15 characters
+    patch: 'initContainers: [{name: b, image: b, ports: [{name: a-b-c-d-e-f-g-h, containerPort: 80}]}]'
+    changed: [Pod/a]
+
+- frame: |
+    {apiVersion: v1, kind: Pod, metadata: {name: a, HERE},
+     spec: {containers: [{name: app, image: app}]}}
+  cases:
+  - name: an AppArmor profile may be one of the node's
+    patch: 'annotations: {container.apparmor.security.beta.kubernetes.io/app: localhost/saw}'
+    changed: [Pod/a]

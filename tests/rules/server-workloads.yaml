@@ -169,3 +169,79 @@
     base: 'apiVersion: apps/v1'
     patch: 'apiVersion: null'
     error: ['apps/v1']
+
+- frame: |
+    {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: a},
+     spec: {selector: {matchLabels: {app: a}},
+     template: {metadata: {labels: {app: a}}, spec: {containers: [{name: app, image: app}]}}, HERE}}
+  cases:
+  - name: a ReplicaSet has no negative replicas
+    patch: 'replicas: -1'
+    error: ['must be at least 0']
+
+- frame: |
+    {apiVersion: v1, kind: ReplicationController, metadata: {name: a},
+     spec: {template: {metadata: {labels: {app: a}}, spec: {containers: [{name: app, image: app}]}}, HERE}}
+  cases:
+  - name: a ReplicationController has no negative replicas
+    patch: 'replicas: -1'
+    error: ['must be at least 0']
+
+- frame: |
+    {apiVersion: batch/v1, kind: Job, metadata: {name: a},
+     spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: app}]}}, HERE}}
+  cases:
+  - name: every index may fail
+    patch: 'completionMode: Indexed, completions: 2, backoffLimitPerIndex: 1, maxFailedIndexes: 2'
+    changed: [Job/a]
+  - name: NotIn may list the exit code zero
+    patch: 'podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: NotIn, values: [0, 1]}}]}'
+    changed: [Job/a]
+  - name: an exit code is listed once
+    patch: 'podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [1, 1]}}]}'
+    error: ['must be above the code before it']
+
+- frame: |
+    {apiVersion: batch/v1, kind: CronJob, metadata: {name: a},
+     spec: {jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: app}]}}}}, HERE}}
+  cases:
+  - name: a time zone has no space
+    patch: 'schedule: "@daily", timeZone: America/New York'
+    error: ['must be a name such as Europe/Berlin']
+  - name: an interval has a unit
+    patch: 'schedule: "@every 5"'
+    error: ['`@every` must be followed by a duration such']
+  - name: a step is not zero
+    patch: 'schedule: "*/0 * * * *"'
+    error: ['the minutes must be from 0 to 59']
+  - name: a schedule may be a macro
+    patch: 'schedule: "@weekly"'
+    changed: [CronJob/a]
+
+- frame: |
+    {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: a},
+     spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}, maxReplicas: 3, HERE}}
+  cases:
+  - name: the least replicas may equal the most
+    patch: 'minReplicas: 3'
+    changed: [HorizontalPodAutoscaler/a]
+  - name: an external metric may have a value
+    patch: 'metrics: [{type: External, external: {metric: {name: a}, target: {type: Value, value: 1}}}]'
+    changed: [HorizontalPodAutoscaler/a]
+  - name: a target value is above zero
+    patch: 'metrics: [{type: External, external: {metric: {name: a}, target: {type: Value, value: 0}}}]'
+    error: ['must be above 0']
+  - name: an object metric may have a value
+    patch: 'metrics: [{type: Object, object: {describedObject: {apiVersion: v1, kind: Service, name: a}, metric: {name: a}, target: {type: Value, value: 1}}}]'
+    changed: [HorizontalPodAutoscaler/a]
+  - name: the name of a described object has no slash
+    patch: 'metrics: [{type: Object, object: {describedObject: {apiVersion: v1, kind: Service, name: a/b}, metric: {name: a}, target: {type: Value, value: 1}}}]'
+    error: ['must be free of `/` and `%`, and']
+
+- frame: |
+    {apiVersion: apps/v1, kind: Deployment, metadata: {name: a},
+     spec: {template: {metadata: {labels: {app: a}}, spec: {containers: [{name: app, image: app}]}}, HERE}}
+  cases:
+  - name: NotIn fits a label with another value
+    patch: 'selector: {matchExpressions: [{key: app, operator: NotIn, values: [b]}]}'
+    changed: [Deployment/a]

@@ -183,3 +183,34 @@
   - name: A CRD counts rather than OpenAPI v2, whichever is listed first
     spec: {schemas: [cluster.json, crd.yaml], patches: [{patch: {spec: {heat: null}}}]}
     error: ["`heat`: Required"]
+
+- frame: {apiVersion: wood.test/v1, kind: Kiln, metadata: {name: dry}, spec: HERE}
+  base: {}
+  files:
+    kiln.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: kilns.wood.test}
+      spec:
+        group: wood.test
+        names: {kind: Kiln}
+        versions:
+        - name: v1
+          schema:
+            openAPIV3Schema:
+              type: object
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    nets: {type: array, items: {type: string, format: cidr}}
+                    pair: {type: array, minItems: 2, maxItems: 2, items: {type: string}}
+                    heat: {type: number, minimum: 5}
+                    wait: {type: string, pattern: '^[0-9]+h$'}
+  cases:
+  - {name: A range of addresses may have one address, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {nets: [10.0.0.1/32, "fd00::1/128"]}}}]}, changed: [Kiln/dry]}
+  - {name: A range has no more bits than its address, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {nets: [10.0.0.0/33]}}}]}, error: ["an address range"]}
+  - {name: A list may have exactly as many items as its bounds allow, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {pair: [a, b]}}}]}, changed: [Kiln/dry]}
+  - {name: A number may equal an inclusive bound, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {heat: 5}}}]}, changed: [Kiln/dry]}
+  - {name: A duration is corrected to fit its pattern, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {wait: 2 days}}}]}, error: ["write `48h`"]}
+  - {name: A quoted fraction loses its quotes, spec: {schemas: [kiln.yaml], patches: [{patch: {spec: {heat: "5.5"}}}]}, error: ["write `5.5`"]}

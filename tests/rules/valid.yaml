@@ -128,3 +128,19 @@
       - patch: {spec: {containers: [{name: saw, volumeMounts: [{name: logs, mountPath: /logs}]}]}}
       - {options: {allowInvalid: true}, patch: {spec: {hostname: mill}}}
     error: [patch 1]
+
+- frame: {apiVersion: v1, kind: Pod, metadata: {name: mill}, spec: {containers: [{name: saw, image: saw, HERE}]}}
+  base: ""
+  cases:
+  - name: A word where a list is wanted gets its brackets
+    ops: [{op: add, path: /spec/containers/0/args, value: --wet}]
+    error: [schema-mismatch, '"value": ["--wet"]']
+  - name: A list of one where a boolean is wanted loses its brackets
+    ops: [{op: add, path: /spec/containers/0/tty, value: [true]}]
+    error: [schema-mismatch, '"value": true']
+  - name: A misspelt field is corrected in the pointer
+    ops: [{op: add, path: /spec/containers/0/workinDir, value: /mill}]
+    error: [misspelt-field, /spec/containers/0/workingDir]
+  - name: A field that stands one level too high is moved down
+    patch: "runAsUser: 1000"
+    error: [corrected patch, securityContext]
