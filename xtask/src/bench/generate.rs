@@ -9,7 +9,7 @@ pub struct Job {
 }
 
 pub struct Patch {
-    /// In flow style.
+    /// In flow style. Other fields of the entry may follow it on further lines.
     pub target: Option<String>,
     pub text: String,
     /// Whom the patch is for and what it does, in yq's words.
@@ -200,6 +200,11 @@ impl Job {
             format!("- {target}patch: |\n{}", indented(&patch.text, 4))
         };
         self.patches.iter().map(entry).collect()
+    }
+
+    /// For a folder that has the stream in `resources.yaml`.
+    pub fn kustomization(&self) -> String {
+        format!("resources: [resources.yaml]\npatches:\n{}", self.entries())
     }
 
     /// `annotations` are the lines under that key, if any.

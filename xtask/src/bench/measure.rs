@@ -11,11 +11,11 @@ use nix::sys::resource::{UsageWho, getrusage};
 use tempfile::TempDir;
 
 /// A command is run again until this much time has gone, and the median counts.
-const ENOUGH_TIME: Duration = Duration::from_millis(1500);
+const ENOUGH_TIME: Duration = Duration::from_secs(1);
 const MOST_RUNS: usize = 200;
 /// One that is quicker than [`SLOW`] gets at least this many runs.
-const FEWEST_RUNS: usize = 5;
-const SLOW: Duration = Duration::from_secs(5);
+const FEWEST_RUNS: usize = 3;
+const SLOW: Duration = Duration::from_secs(3);
 
 /// Print a command's median time in nanoseconds and its peak memory in KiB
 #[derive(clap::Args)]

@@ -5,6 +5,7 @@ mod measure;
 mod peers;
 mod repository;
 mod wide;
+mod wide_jobs;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -19,7 +20,7 @@ pub use self::measure::{Events, Measure};
 #[derive(clap::Args)]
 pub struct Bench {
     /// Which tables to print
-    #[arg(long, value_enum, value_delimiter = ',', default_value = "peers,function,check,wide")]
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "peers,mirror,function,check,wide")]
     tables: Vec<Table>,
     /// Only the jobs whose name holds this text
     #[arg(long, default_value = "")]
@@ -35,6 +36,8 @@ pub struct Bench {
 enum Table {
     /// Against kustomize, kyaml, yq, cat and the bare parser
     Peers,
+    /// Changing the registry of every image, against yq
+    Mirror,
     /// As a function inside `kustomize build`
     Function,
     /// `check` on a repository of 200 overlays
@@ -56,6 +59,7 @@ impl Bench {
         let setup = Setup { binary: binary.display().to_string(), only: self.only, files: self.files };
         self.tables.iter().try_for_each(|table| match table {
             Table::Peers => peers::against_peers(&setup),
+            Table::Mirror => peers::mirror_against_yq(&setup),
             Table::Function => peers::inside_kustomize(&setup),
             Table::Check => repository::against_builds(&setup),
             Table::Wide => wide::at_two_sizes(&setup),
@@ -75,7 +79,7 @@ fn build() -> anyhow::Result<PathBuf> {
         .join("release/krm-patch"))
 }
 
-/// Prints the head of a Markdown table.
-fn print_head(columns: &[&str]) {
-    println!("\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+/// Prints a heading, and the head of a Markdown table.
+fn print_head(title: &str, columns: &[&str]) {
+    println!("\n### {title}\n\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
 }

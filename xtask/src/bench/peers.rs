@@ -7,7 +7,7 @@ use anyhow::ensure;
 use krm_fn::ResourceList;
 use krm_fn::yaml::Node;
 
-use super::generate::{Job, Patch};
+use super::generate::{self, Job, Patch};
 use super::measure::{Scratch, Timing, megabytes};
 use super::{Setup, print_head};
 
@@ -30,7 +30,7 @@ fn lay_out(job: &Job) -> anyhow::Result<Scratch> {
     scratch.write("resources.yaml", &job.stream())?;
     scratch.write("list.yaml", &job.resource_list())?;
     scratch.write("config.yaml", &job.config(""))?;
-    scratch.write("kustomization.yaml", &format!("resources: [resources.yaml]\npatches:\n{}", job.entries()))?;
+    scratch.write("kustomization.yaml", &job.kustomization())?;
     Ok(scratch)
 }
 
@@ -42,7 +42,7 @@ fn time_giving(scratch: &Scratch, command: &[&str], stdin: &str, expected: &Cont
 }
 
 pub fn against_peers(setup: &Setup) -> anyhow::Result<()> {
-    print_head(&["Job", "Program", "Time", "Peak memory", "Against the function"]);
+    print_head("Against other tools", &["Job", "Program", "Time", "Peak memory", "Times as long as `krm-patch`"]);
     for (resources, patches) in SIZES {
         let name = format!("{resources} resources, {patches} patches");
         if name.contains(&setup.only) {
@@ -94,8 +94,34 @@ fn compare(setup: &Setup, name: &str, job: &Job, with_quadratic_peers: bool) -> 
     Ok(())
 }
 
+/// Points every container's image at another registry.
+pub fn mirror_against_yq(setup: &Setup) -> anyhow::Result<()> {
+    const YQ: &str =
+        r#"(select(.spec.template) | .spec.template.spec.containers[].image) |= sub("^[^/]+/", "mirror.example.com/")"#;
+    const PATCHES: [(&str, &str); 2] = [
+        ("substitute", "- {op: substitute, path: /image, find: '^[^/]+/', value: mirror.example.com/}\n"),
+        ("$expr", "image:\n  $expr: \"'mirror.example.com/' + self.split('/', 2)[1]\"\n"),
+    ];
+    print_head("Mirroring images", &["Job", "Program", "Time", "Peak memory", "Times as fast as `yq`"]);
+    for resources in [1_000, 10_000] {
+        let mut job = Job { documents: generate::documents(resources), patches: Vec::new() };
+        let scratch = lay_out(&job)?;
+        let yq = scratch.time(&["yq", YQ], "resources.yaml", 0)?;
+        let mirrored = content(scratch.stdout()?)?;
+        println!("| mirror the images of {resources} resources | `yq` | {yq} | |");
+        for (name, patch) in PATCHES {
+            job.patches = vec![Patch::new("{}\n  at: containers", patch)];
+            scratch.write("config.yaml", &job.config(""))?;
+            let command = [&setup.binary, "apply", "-c", "config.yaml"];
+            let timing = time_giving(&scratch, &command, "resources.yaml", &mirrored)?;
+            println!("| | `krm-patch apply`, by `{name}` | {timing} | {:.1} |", yq.over(timing));
+        }
+    }
+    Ok(())
+}
+
 pub fn inside_kustomize(setup: &Setup) -> anyhow::Result<()> {
-    print_head(&["Job", "Route", "Time", "Peak memory", "Against built-in patches"]);
+    print_head("Inside kustomize", &["Job", "Route", "Time", "Peak memory", "Times as long as `patches:`"]);
     for (resources, patches) in
         SIZES.into_iter().filter(|(resources, patches)| resources * patches <= MOST_FOR_QUADRATIC_PEERS)
     {

@@ -50,7 +50,7 @@ fn lay_out() -> anyhow::Result<Scratch> {
 }
 
 pub fn against_builds(setup: &Setup) -> anyhow::Result<()> {
-    print_head(&["Job", "Program", "Time", "Peak memory", "Against `check`"]);
+    print_head("Checking a repository", &["Job", "Program", "Time", "Peak memory", "Times as long as `check`"]);
     let scratch = lay_out()?;
     scratch.write("empty", "")?;
     let check = scratch.time(&[&setup.binary, "check"], "empty", 0)?;

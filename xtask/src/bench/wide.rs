@@ -3,7 +3,8 @@
 use krm_fn::yaml::Node;
 
 use super::generate::{self, Job, Patch, indented};
-use super::measure::{Scratch, Timing};
+use super::measure::{Scratch, Timing, megabytes};
+use super::wide_jobs::*;
 use super::{Setup, print_head};
 
 /// How a job is run.
@@ -16,6 +17,7 @@ enum Way {
     Folder,
     Command(&'static str),
     Derive,
+    Migrate,
 }
 
 struct Case {
@@ -33,6 +35,19 @@ const fn case(name: &'static str, size: usize, way: Way, job: fn(usize) -> Job) 
 const CASES: &[Case] = &[
     case("one patch on each of N resources", 4_000, Way::Function, on_every_resource),
     case("a sidecar for each of N Deployments", 2_000, Way::Function, sidecars),
+    case("a limit for each container of N Deployments, validated", 2_000, Way::Function, |count| {
+        on_containers(count, "", MEMORY_LIMIT)
+    }),
+    case("the same with `allowInvalid`", 2_000, Way::Function, |count| {
+        on_containers(count, "options: {allowInvalid: true}", MEMORY_LIMIT)
+    }),
+    case("an invalid limit for each container of N Deployments", 2_000, Way::FunctionFailing, |count| {
+        on_containers(count, "", &MEMORY_LIMIT.replace("1Gi", "1GB"))
+    }),
+    case("an expression on each container of N Deployments", 2_000, Way::Function, |count| {
+        let patch = "env:\n- name: SERVICE\n  value:\n    $expr: object.metadata.name + '/' + container.name\n";
+        on_containers(count, "when: object.spec.replicas > 1", patch)
+    }),
     case("N patches that each add an annotation to one resource", 2_000, Way::Function, |count| {
         on_one(count, |number| format!("metadata:\n  annotations:\n    note-{number}: text\n"))
     }),
@@ -56,6 +71,11 @@ const CASES: &[Case] = &[
     }),
     case("N resources, a regular expression with no fixed start for every fifth", 4_000, Way::Function, |count| {
         targeted(count, |app| format!("{{name: '(old-)?[a-z]+-{app}'}}"))
+    }),
+    case("N resources, a pattern like `.*x.*` for every fifth", 1_000, Way::Function, |count| {
+        let mut job = targeted(count, |app| format!("{{name: '.*-{app}-.*'}}"));
+        job.documents.iter_mut().for_each(|text| *text = text.replacen("\n  namespace:", "-web\n  namespace:", 1));
+        job
     }),
     case("N resources, one patch that excludes every fifth by name", 4_000, Way::Function, |count| {
         let names: Vec<_> = (0..count / 3).step_by(5).map(|app| format!("{{name: app-{app}}}")).collect();
@@ -84,15 +104,18 @@ const CASES: &[Case] = &[
         };
         helm(&env(0..count, "old"), (0..count).map(operation).collect())
     }),
+    case("a list of N items, replaced by one in another order", 10_000, Way::Function, |count| {
+        let list = indented(&env((0..count).rev(), "new"), 2);
+        helm(&env(0..count, "old"), format!("- op: replace\n  path: /spec/values\n  value:\n{}", indented(&list, 2)))
+    }),
     case("a map of N keys, half changed and half removed", 10_000, Way::Function, |count| {
         helm(&keys(count, |_| "old"), values(&keys(count, |number| if number % 2 == 0 { "new" } else { "null" })))
     }),
-    case("an embedded document of N KB, 100 edits", 1_000, Way::Function, |kilobytes| {
-        let text = keys(kilobytes * 25, |_| "some text of about this length");
-        let operations =
-            (0..100).map(|number| format!("- {{op: replace, path: /spec/values/file/key-{number}, value: new}}\n"));
-        helm(&format!("file: |\n{}", indented(&text, 2)), operations.collect())
-    }),
+    case("a YAML file of N KB in a string, 100 edits", 100, Way::Function, |size| file(size, FileFormat::Yaml)),
+    case("a TOML file of N KB in a string, 100 edits", 100, Way::Function, |size| file(size, FileFormat::Toml)),
+    case("an INI file of N KB in a string, 100 edits", 100, Way::Function, |size| file(size, FileFormat::Ini)),
+    case("a CRD with N CEL rules, all affected", 200, Way::Function, |rules| with_cel_rules(rules, 1)),
+    case("N resources of a CRD with 10 CEL rules", 1_000, Way::Function, |count| with_cel_rules(10, count)),
     case("N CRDs among the items, each used", 500, Way::Function, crds),
     case("N resources as JSON", 4_000, Way::FunctionOnJson, mixed),
     case("a patch that fails on each of N resources", 4_000, Way::FunctionFailing, |count| Job {
@@ -103,92 +126,30 @@ const CASES: &[Case] = &[
     case("a folder of N files", 5_000, Way::Folder, mixed),
     case("`diff` on N resources", 4_000, Way::Command("diff"), mixed),
     case("`explain` on N resources", 4_000, Way::Command("explain"), mixed),
+    case("`explain` on N equal scalars, added and removed", 2_000, Way::Command("explain"), equal_scalars),
+    case("`export` on N resources", 4_000, Way::Command("export"), mixed),
+    case("`migrate` on a list of N items", 500, Way::Migrate, |count| {
+        helm(&env(0..count, "old"), values(&env((0..count).rev(), "new")))
+    }),
     case("`derive` on N resources", 4_000, Way::Derive, mixed),
 ];
 
-fn mixed(count: usize) -> Job {
-    Job::mixed(count, count / 5)
-}
-
-fn on_every_resource(count: usize) -> Job {
-    Job {
-        documents: generate::documents(count),
-        patches: vec![Patch::new("{}", "metadata:\n  labels:\n    stage: production\n")],
-    }
-}
-
-fn sidecars(count: usize) -> Job {
-    let patch = "spec:\n  template:\n    spec:\n      containers:\n      - name: proxy\n        image: proxy:1\n        args: [--port=15001]\n";
-    Job {
-        documents: (0..count).map(generate::deployment).collect(),
-        patches: vec![Patch::new("{kind: Deployment}", patch)],
-    }
-}
-
-fn on_one(count: usize, text: fn(usize) -> String) -> Job {
-    Job {
-        documents: vec![generate::deployment(0)],
-        patches: (0..count).map(|number| Patch::new("{name: app-0}", text(number))).collect(),
-    }
-}
-
-fn targeted(count: usize, target: fn(usize) -> String) -> Job {
-    let patches = (0..count / 5).map(|app| Patch::new(target(app), "metadata:\n  annotations:\n    owner: shop\n"));
-    Job { documents: generate::documents(count), patches: patches.collect() }
-}
-
-fn env(numbers: std::ops::Range<usize>, value: &str) -> String {
-    format!("env:\n{}", numbers.map(|number| format!("- name: VAR_{number}\n  value: {value}\n")).collect::<String>())
-}
-
-fn keys(count: usize, value: fn(usize) -> &'static str) -> String {
-    (0..count).map(|number| format!("key-{number}: {}\n", value(number))).collect()
-}
-
-fn values(text: &str) -> String {
-    format!("spec:\n  values:\n{}", indented(text, 4))
-}
-
-fn helm(base: &str, patch: String) -> Job {
-    let release =
-        format!("apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata:\n  name: shop\n{}", values(base));
-    Job { documents: vec![release], patches: vec![Patch::new("{kind: HelmRelease}", patch)] }
-}
-
-fn crds(count: usize) -> Job {
-    let fields: String =
-        (0..40).map(|number| format!("field{number}:\n  type: string\n  description: One of many fields.\n")).collect();
-    let slots = "slots:\n  type: array\n  x-kubernetes-list-type: map\n  x-kubernetes-list-map-keys: [id]\n";
-    let schema = indented(&format!("properties:\n  spec:\n    properties:\n{}", indented(&(fields + slots), 6)), 8);
-    let pair = |number| {
-        let head = format!(
-            "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: kind{number}s.example.com\n"
-        );
-        [
-            format!(
-                "{head}spec:\n  group: example.com\n  names:\n    kind: Kind{number}\n  versions:\n  - name: v1\n    schema:\n      openAPIV3Schema:\n{schema}"
-            ),
-            format!(
-                "apiVersion: example.com/v1\nkind: Kind{number}\nmetadata:\n  name: one\nspec:\n  slots:\n  - id: a\n"
-            ),
-        ]
-    };
-    Job {
-        documents: (0..count).flat_map(pair).collect(),
-        patches: vec![Patch::new("{name: one}", "spec:\n  slots:\n  - id: b\n")],
-    }
-}
-
 pub fn at_two_sizes(setup: &Setup) -> anyhow::Result<()> {
-    print_head(&["Case", "N", "Time", "Peak memory", "Time at 10 N", "Peak memory at 10 N", "Growth in time"]);
+    print_head(
+        "Inputs that are large in one way, at one and ten times their size",
+        &["Case", "N", "Time", "Peak memory", "Input at 10 N", "Time", "Peak memory", "Growth in time"],
+    );
     for case in CASES.iter().filter(|case| case.name.contains(&setup.only)) {
-        let (small, large) = (time(setup, case, case.size)?, time(setup, case, case.size * 10)?);
-        println!("| {} | {} | {small} | {large} | {:.1} |", case.name, case.size, large.over(small));
+        let (small, _) = time(setup, case, case.size)?;
+        let (large, input_bytes) = time(setup, case, case.size * 10)?;
+        let (input, growth) = (megabytes(input_bytes as u64), large.over(small));
+        println!("| {} | {} | {small} | {input} | {large} | {growth:.1} |", case.name, case.size);
     }
     Ok(())
 }
 
-fn time(setup: &Setup, case: &Case, size: usize) -> anyhow::Result<Timing> {
+/// Also gives the size of all that the command reads, in bytes.
+fn time(setup: &Setup, case: &Case, size: usize) -> anyhow::Result<(Timing, usize)> {
     let (job, scratch) = ((case.job)(size), Scratch::new()?);
     let run = |arguments: &[&str], status| {
         scratch.time(&[&[setup.binary.as_str()], arguments].concat(), "input.yaml", status)
@@ -200,11 +161,17 @@ fn time(setup: &Setup, case: &Case, size: usize) -> anyhow::Result<Timing> {
             "\n  metadata:\n",
             "\n  metadata:\n    annotations:\n      internal.config.kubernetes.io/package-path: /package\n",
         ),
-        Way::Folder | Way::Command(_) | Way::Derive => job.stream(),
+        Way::Folder | Way::Command(_) | Way::Derive | Way::Migrate => job.stream(),
     };
     scratch.write("input.yaml", &input)?;
-    scratch.write("config.yaml", &job.config(""))?;
-    match case.way {
+    let config = job.config("");
+    scratch.write("config.yaml", &config)?;
+    let input_bytes = match case.way {
+        Way::Function | Way::FunctionOnJson | Way::FunctionFailing | Way::UnderKptRender => input.len(),
+        Way::Folder | Way::Command(_) | Way::Migrate => input.len() + config.len(),
+        Way::Derive => 2 * input.len(),
+    };
+    let timing = match case.way {
         Way::Function | Way::FunctionOnJson | Way::UnderKptRender => run(&[], 0),
         Way::FunctionFailing => run(&[], 1),
         Way::Command(command) => run(&[command, "-c", "config.yaml"], 0),
@@ -220,5 +187,11 @@ fn time(setup: &Setup, case: &Case, size: usize) -> anyhow::Result<Timing> {
             scratch.write("new.yaml", &scratch.stdout()?)?;
             run(&["derive", "input.yaml", "new.yaml"], 0)
         }
-    }
+        Way::Migrate => {
+            scratch.write("app/resources.yaml", &input)?;
+            scratch.write("app/kustomization.yaml", &job.kustomization())?;
+            run(&["migrate", "app"], 0)
+        }
+    }?;
+    Ok((timing, input_bytes))
 }
