@@ -49,7 +49,7 @@ const CASES: &[Case] = &[
         on_containers(count, "when: object.spec.replicas > 1", patch)
     }),
     case("N patches that each add an annotation to one resource", 2_000, Way::Function, |count| {
-        on_one(count, |number| format!("metadata:\n  annotations:\n    note-{number}: text\n"))
+        on_one(count, |number| format!("metadata:\n  annotations:\n    k{number}: v\n"))
     }),
     case("N patches that each add a variable to one container", 2_000, Way::Function, |count| {
         on_one(count, |number| {
@@ -129,7 +129,7 @@ const CASES: &[Case] = &[
     case("`explain` on N equal scalars, added and removed", 2_000, Way::Command("explain"), equal_scalars),
     case("`export` on N resources", 4_000, Way::Command("export"), mixed),
     case("`migrate` on a list of N items", 500, Way::Migrate, |count| {
-        helm(&env(0..count, "old"), values(&env((0..count).rev(), "new")))
+        helm(&env(0..count, "old"), release(&env((0..count).rev(), "new")))
     }),
     case("`derive` on N resources", 4_000, Way::Derive, mixed),
 ];

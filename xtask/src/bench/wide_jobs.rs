@@ -47,10 +47,12 @@ pub fn values(text: &str) -> String {
     format!("spec:\n  values:\n{}", indented(text, 4))
 }
 
+pub fn release(text: &str) -> String {
+    format!("apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata:\n  name: shop\n{}", values(text))
+}
+
 pub fn helm(base: &str, patch: String) -> Job {
-    let release =
-        format!("apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata:\n  name: shop\n{}", values(base));
-    Job { documents: vec![release], patches: vec![Patch::new("{kind: HelmRelease}", patch)] }
+    Job { documents: vec![release(base)], patches: vec![Patch::new("{kind: HelmRelease}", patch)] }
 }
 
 fn crd(kind: &str, schema: &str) -> String {
