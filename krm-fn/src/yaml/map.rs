@@ -38,6 +38,10 @@ impl Entry {
     pub fn name(&self) -> &str {
         self.key.view().text()
     }
+
+    fn has_name(&self, name: &str) -> bool {
+        self.key.as_parsed().map_or_else(|| self.name() == name, |key| key.has_value(name))
+    }
 }
 
 #[derive(Clone, Default)]
@@ -112,7 +116,7 @@ impl Map {
     pub fn position(&self, name: &str) -> Option<usize> {
         match &self.positions {
             Some(positions) => positions.find(name, &self.entries),
-            None => self.entries.iter().position(|entry| entry.is_effective() && entry.name() == name),
+            None => self.entries.iter().position(|entry| entry.is_effective() && entry.has_name(name)),
         }
     }
 

@@ -76,6 +76,10 @@ pub(super) fn number(text: &str) -> Option<Cow<'_, str>> {
     if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') || unsigned.starts_with("._") {
         return None;
     }
+    // Quantities such as `128Mi` are common, and are ruled out before anything is allocated.
+    if !unsigned.ends_with(|last: char| last.is_ascii_hexdigit() || matches!(last, '.' | '_')) {
+        return None;
+    }
     let unsigned = unsigned.replace('_', "");
     let magnitude = integer(&unsigned).or_else(|| float(&unsigned))?;
     Some(if text.starts_with('-') && magnitude != "0" { format!("-{magnitude}") } else { magnitude }.into())
@@ -124,6 +128,8 @@ mod tests {
             ("-inf", None),
             ("--1", None),
             ("100m", None),
+            ("1.", Some("1")),
+            ("1_", Some("1")),
             (".", None),
         ] {
             assert_eq!(number(text).as_deref(), expected, "{text}");

@@ -95,6 +95,11 @@ impl<'a> Parsed<'a> {
         self.tree().value(&self.source.text, self.index)
     }
 
+    #[inline(always)]
+    pub fn has_value(self, name: &str) -> bool {
+        self.tree().has_value(&self.source.text, self.index, name)
+    }
+
     #[inline]
     pub fn resolved(self) -> Self {
         self.at(self.tree().resolve(self.index))
@@ -137,7 +142,7 @@ impl<'a> Parsed<'a> {
         }
         let (mut key, end) = (self.at(self.index + 1), self.after());
         while key.index < end {
-            if self.tree().has_value(self.source_text(), key.index, name) {
+            if key.has_value(name) {
                 return Some(key.map_value());
             }
             key = self.at(key.map_value().after());

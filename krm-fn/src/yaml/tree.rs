@@ -247,11 +247,16 @@ impl Tree {
     }
 
     /// Whether a scalar's value is `name`. Most keys differ in length, which spares reading the text.
-    #[inline]
+    #[inline(always)]
     pub fn has_value(&self, text: &str, index: usize, name: &str) -> bool {
         let packed = &self.nodes[index];
-        let is_source_slice = packed.form == Form::Plain && !packed.flags.contains(Flags::DECODED);
-        (!is_source_slice || self.field(index, PackedField::Length) == name.len()) && self.value(text, index) == name
+        if packed.form == Form::Plain && !packed.flags.contains(Flags::DECODED) {
+            let range = self.range(index);
+            range.len() == name.len() && text.as_bytes()[range] == *name.as_bytes()
+        } else {
+            std::hint::cold_path();
+            self.value(text, index) == name
+        }
     }
 
     /// A list's items, or a map's keys and values in turn, as they are written.
