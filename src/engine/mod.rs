@@ -148,6 +148,15 @@ impl Run {
     }
 }
 
+impl Application {
+    /// A patch mostly changes and reads the same paths in each resource, and one copy of each is enough for the log.
+    fn share_paths_with(&mut self, other: &Self) {
+        let changed = self.changes.iter_mut().zip(&other.changes).map(|(own, other)| (&mut own.path, &other.path));
+        let read = self.reads.iter_mut().zip(&other.reads).map(|(own, other)| (&mut own.path, &other.path));
+        changed.chain(read).filter(|(own, other)| **own == **other).for_each(|(own, other)| own.clone_from(other));
+    }
+}
+
 impl Outcome {
     /// Whether the resource's data is other than it was.
     pub fn is_changed(&self) -> bool {

@@ -158,7 +158,7 @@ impl<'p> Pass<'p> {
         (verdict.unwrap_or(Verdict::Applied), cx.finish())
     }
 
-    pub fn record(&mut self, application: Application, problems: Vec<Problem>) {
+    pub fn record(&mut self, mut application: Application, problems: Vec<Problem>) {
         let resource = application.resource;
         if application.verdict == Verdict::Deleted {
             self.states[resource].is_deleted = true;
@@ -168,6 +168,7 @@ impl<'p> Pass<'p> {
             self.index.note_change(&self.subjects[resource], resource, &change.path);
         }
         problems.into_iter().for_each(|problem| self.problems.add_on(problem, resource, &self.originals));
+        self.log.last().into_iter().for_each(|previous| application.share_paths_with(previous));
         self.log.push(application);
     }
 

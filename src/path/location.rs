@@ -1,6 +1,8 @@
 //! A path that is being walked.
 
-use super::{Path, Step};
+use std::sync::Arc;
+
+use super::{Path, Step, StoredSteps};
 
 /// Each step borrows the one before it, on the stack, so a walk allocates nothing until it needs a [`Path`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,12 +51,12 @@ impl<'a> Location<'a> {
             _ => 0,
         };
         let text = String::with_capacity(self.steps_back().map(length).sum());
-        let mut path = Path { text, steps: Vec::with_capacity(self.depth()) };
-        self.push_onto(&mut path);
-        path
+        let mut stored = StoredSteps { text, steps: Vec::with_capacity(self.depth()) };
+        self.push_onto(&mut stored);
+        Path(Arc::new(stored))
     }
 
-    fn push_onto(self, path: &mut Path) {
+    fn push_onto(self, path: &mut StoredSteps) {
         if let Some((parent, step)) = self.0 {
             parent.push_onto(path);
             path.push(step);

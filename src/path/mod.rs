@@ -11,6 +11,7 @@ mod pointer;
 mod selector;
 
 use std::fmt;
+use std::sync::Arc;
 
 use krm_fn::yaml::NodeRef;
 
@@ -56,7 +57,11 @@ impl Step<'_> {
 ///
 /// It prints as a pointer, such as `/spec/containers/[name=app]/image`, that selects this value in a JSON patch.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Path {
+pub struct Path(Arc<StoredSteps>);
+
+/// Clones of a path share this, since a patch often changes the same path in many resources.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct StoredSteps {
     /// The keys and labels, run together. A run logs many paths, so each step does not get a string of its own.
     text: String,
     steps: Vec<StoredStep>,
@@ -88,40 +93,8 @@ impl StoredStep {
     }
 }
 
-impl Path {
-    /// The path of a run of keys.
-    pub fn of_keys(keys: &[&str]) -> Self {
-        keys.iter().copied().map(Step::Key).collect()
-    }
-
-    /// The steps, from the root.
-    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<'_>> + Clone {
-        let mut rest = self.text.as_str();
-        self.steps.iter().map(move |step| {
-            let text;
-            (text, rest) = rest.split_at(step.text_length());
-            step.with_text(text)
-        })
-    }
-
-    /// The last step, unless this is the root.
-    pub fn last(&self) -> Option<Step<'_>> {
-        let step = self.steps.last()?;
-        Some(step.with_text(&self.text[self.text.len() - step.text_length()..]))
-    }
-
-    /// Whether this is the path of the whole resource.
-    pub fn is_root(&self) -> bool {
-        self.steps.is_empty()
-    }
-
-    /// The number of steps.
-    pub fn depth(&self) -> usize {
-        self.steps.len()
-    }
-
-    /// Adds a step at the end.
-    pub fn push(&mut self, step: Step<'_>) {
+impl StoredSteps {
+    fn push(&mut self, step: Step<'_>) {
         // The limit on input size keeps lengths and indexes within 32 bits.
         let (text, stored) = match step {
             Step::Key(key) => (key, StoredStep::Key { length: key.len() as u32 }),
@@ -134,11 +107,49 @@ impl Path {
         self.text.push_str(text);
         self.steps.push(stored);
     }
+}
+
+impl Path {
+    /// The path of a run of keys.
+    pub fn of_keys(keys: &[&str]) -> Self {
+        keys.iter().copied().map(Step::Key).collect()
+    }
+
+    /// The steps, from the root.
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<'_>> + Clone {
+        let mut rest = self.0.text.as_str();
+        self.0.steps.iter().map(move |step| {
+            let text;
+            (text, rest) = rest.split_at(step.text_length());
+            step.with_text(text)
+        })
+    }
+
+    /// The last step, unless this is the root.
+    pub fn last(&self) -> Option<Step<'_>> {
+        let step = self.0.steps.last()?;
+        Some(step.with_text(&self.0.text[self.0.text.len() - step.text_length()..]))
+    }
+
+    /// Whether this is the path of the whole resource.
+    pub fn is_root(&self) -> bool {
+        self.0.steps.is_empty()
+    }
+
+    /// The number of steps.
+    pub fn depth(&self) -> usize {
+        self.0.steps.len()
+    }
+
+    /// Adds a step at the end.
+    pub fn push(&mut self, step: Step<'_>) {
+        Arc::make_mut(&mut self.0).push(step);
+    }
 
     /// Removes the last step.
     pub fn pop(&mut self) {
-        let removed = self.steps.pop().map_or(0, StoredStep::text_length);
-        self.text.truncate(self.text.len() - removed);
+        let StoredSteps { text, steps } = Arc::make_mut(&mut self.0);
+        text.truncate(text.len() - steps.pop().map_or(0, StoredStep::text_length));
     }
 
     /// This path with one more step.
@@ -158,7 +169,7 @@ impl Path {
 
     /// The path of the outermost string that this path goes into, if it goes into one.
     pub fn enclosing_string(&self) -> Option<Self> {
-        self.steps.iter().position(|step| matches!(step, StoredStep::Document(_))).map(|depth| self.prefix(depth))
+        self.0.steps.iter().position(|step| matches!(step, StoredStep::Document(_))).map(|depth| self.prefix(depth))
     }
 
     /// The same path with no labels, which prints as a plain RFC 6901 pointer.
@@ -178,9 +189,9 @@ impl Path {
 
 impl<'a> FromIterator<Step<'a>> for Path {
     fn from_iter<I: IntoIterator<Item = Step<'a>>>(steps: I) -> Self {
-        let mut path = Self::default();
-        steps.into_iter().for_each(|step| path.push(step));
-        path
+        let mut stored = StoredSteps::default();
+        steps.into_iter().for_each(|step| stored.push(step));
+        Self(Arc::new(stored))
     }
 }
 
