@@ -52,10 +52,14 @@ impl Pass<'_> {
         if patched.is_empty() {
             return;
         }
-        let (mut checksums, mut last_writers) = (HashMap::default(), self.last_writers_of_annotations());
         let with_option = self.log.iter().filter(|done| self.plan.patches[done.patch].options.roll_workloads);
         let with_option: HashSet<_> = with_option.map(|application| application.resource).collect();
-        for (workload, configs) in self.users_of(&patched) {
+        let may_roll = !with_option.is_empty();
+        let mut checksums = HashMap::default();
+        let mut last_writers = if may_roll { self.last_writers_of_annotations() } else { HashMap::default() };
+        // Without the option, all that can happen to a workload is a warning about its chart's checksum.
+        for (workload, configs) in self.users_of(&patched, |workload| may_roll || !chart_checksums(workload).is_empty())
+        {
             for config in configs {
                 let Patched { changed, changed_with_option, met_with_option } = patched[&config];
                 let key = annotation_key(&self.subjects[config].resource);
@@ -122,8 +126,12 @@ impl Pass<'_> {
             && subject.resource.api_version().group.is_empty()
     }
 
-    /// Each workload that uses some of these configs, with those.
-    fn users_of(&self, configs: &BTreeMap<usize, Patched>) -> Vec<(usize, BTreeSet<usize>)> {
+    /// Each wanted workload, with those of these configs that it uses.
+    fn users_of(
+        &self,
+        configs: &BTreeMap<usize, Patched>,
+        is_wanted: impl Fn(&Resource) -> bool,
+    ) -> Vec<(usize, BTreeSet<usize>)> {
         // kustomize renames a resource at once, and the references to it only at the end of the build.
         let mut by_name = HashMap::<_, Vec<_>>::default();
         for &config in configs.keys() {
@@ -133,7 +141,7 @@ impl Pass<'_> {
             }
         }
         let workloads = self.subjects.iter().enumerate().filter(|(_, subject)| subject.role == Role::Ordinary);
-        let users = workloads.filter_map(|(workload, subject)| {
+        let users = workloads.filter(|(_, subject)| is_wanted(&subject.resource)).filter_map(|(workload, subject)| {
             let (spec, namespace) =
                 (restartable_template(&subject.resource)?.get("spec")?, subject.resource.effective_namespace());
             let names = REFERENCES
@@ -172,14 +180,10 @@ impl Pass<'_> {
 
     /// A chart computes its `checksum/…` annotation before the patch runs.
     fn warn_of_stale_checksum(&mut self, workload: usize, cause: usize) {
-        let checksums = |resource| {
-            let annotations = template_annotations(resource).into_iter().flat_map(NodeRef::fields);
-            annotations.filter(|(key, _)| key.starts_with("checksum/")).collect::<Vec<_>>()
-        };
         let (resource, application) = (&self.subjects[workload].resource, &self.log[cause]);
-        let current = checksums(resource);
-        if let Some(change) =
-            data_change(application).filter(|_| !current.is_empty() && current == checksums(&self.originals[workload]))
+        let current = chart_checksums(resource);
+        if let Some(change) = data_change(application)
+            .filter(|_| !current.is_empty() && current == chart_checksums(&self.originals[workload]))
         {
             let problem =
                 self.caused_by(RunFault::StaleChecksum { workload: resource.id() }, application.patch, change);
@@ -197,12 +201,17 @@ fn data_change(application: &Application) -> Option<&Change> {
 
 /// An annotation does not restart a Pod, and the API server refuses any change to the template of a Job.
 fn restartable_template(resource: &Resource) -> Option<NodeRef<'_>> {
-    let is_fixed = matches!((resource.api_version().group, resource.kind()), ("", "Pod") | ("batch", "Job"));
-    resource.root.view().get_path(pod_template_path(resource).filter(|_| !is_fixed)?)
+    let is_fixed = || matches!((resource.api_version().group, resource.kind()), ("", "Pod") | ("batch", "Job"));
+    resource.root.view().get_path(pod_template_path(resource).filter(|_| !is_fixed())?)
 }
 
 fn template_annotations(resource: &Resource) -> Option<NodeRef<'_>> {
     restartable_template(resource)?.get_path(&ANNOTATIONS)
+}
+
+fn chart_checksums(resource: &Resource) -> Vec<(&str, NodeRef<'_>)> {
+    let annotations = template_annotations(resource).into_iter().flat_map(NodeRef::fields);
+    annotations.filter(|(key, _)| key.starts_with("checksum/")).collect()
 }
 
 fn values_at<'a>(root: NodeRef<'a>, path: &str) -> Vec<NodeRef<'a>> {
