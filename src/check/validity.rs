@@ -13,7 +13,7 @@ use crate::engine::labelled;
 use crate::kustomize::{Snapshot, Snapshots, Variant};
 use crate::path::Path;
 use crate::problem::{CheckFault, Reason};
-use crate::schema::Table;
+use crate::schema::{Schemas, Table};
 use crate::validate::{Validator, Violation};
 
 /// A fault that a patch has brought into a resource.
@@ -75,7 +75,11 @@ fn has_container_without_image(node: NodeRef<'_>) -> bool {
 /// `context` has the CRDs. Local config never reaches a cluster.
 fn violations(resource: &Resource, other: Option<&Resource>, context: &[Resource]) -> Vec<Violation> {
     let own_schemas = Table::default();
-    if resource.is_local_config() { Vec::new() } else { Validator::new(&own_schemas, context).check(resource, other) }
+    if resource.is_local_config() {
+        Vec::new()
+    } else {
+        Validator::new(Schemas::new(&own_schemas), context).check(resource, other)
+    }
 }
 
 /// The faults of `after` that `before` did not have, without those that only follow from a misspelt field.

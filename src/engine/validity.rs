@@ -10,6 +10,7 @@ use crate::config::{Document, Patch};
 use crate::edit::Change;
 use crate::path::{Path, Step, label_of};
 use crate::problem::{Problem, Reason};
+use crate::schema::Schemas;
 use crate::validate::{Finding, Patched, SkippedRule, Validator, Written};
 
 impl Pass<'_> {
@@ -19,7 +20,8 @@ impl Pass<'_> {
         let results = self.subjects.iter().zip(&self.states).filter(|(_, state)| !state.is_deleted);
         let results = results.map(|(subject, _)| &subject.resource);
         let crds: Vec<_> = results.filter(|result| result.kind() == "CustomResourceDefinition").cloned().collect();
-        let mut validator = Validator::new(&self.plan.schemas, &crds);
+        let schemas = std::mem::replace(&mut self.schemas, Schemas::new(&self.plan.schemas));
+        let mut validator = Validator::new(schemas, &crds);
         for applications in applications.chunk_by(|a, b| a.resource == b.resource) {
             let resource = applications[0].resource;
             let (before, after) = (&self.originals[resource], &self.subjects[resource].resource);

@@ -51,6 +51,20 @@ impl<'a> Schemas<'a> {
         Self { crds: OnceCell::new(), configured }
     }
 
+    /// The schemas for other items. A CRD that is in both is not read again.
+    pub fn for_items(self, items: &[Resource]) -> Self {
+        let mut schemas = Self::new(self.configured);
+        schemas.crds(items);
+        for (name, read) in self.crds.into_inner().into_iter().flatten() {
+            if let Some(crd) =
+                schemas.crds.get_mut().and_then(|crds| crds.get_mut(&name)).filter(|crd| crd.0.is(&read.0))
+            {
+                *crd = read;
+            }
+        }
+        schemas
+    }
+
     /// The cursor at the root of a resource. `items` must be the same each time.
     pub fn root(&self, resource: &Resource, items: &[Resource]) -> SchemaCursor<'_> {
         let (api, kind) = (resource.api_version(), resource.kind());

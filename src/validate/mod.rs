@@ -20,7 +20,7 @@ pub(crate) use self::schema::SkippedRule;
 use self::schema::{Caches, Extent, SchemaCheck, Versions};
 pub(crate) use self::violation::Violation;
 pub(crate) use self::written::Written;
-use crate::schema::{Accuracy, Definition, Dialect, Layer, Schemas, Table};
+use crate::schema::{Accuracy, Definition, Dialect, Layer, Schemas};
 use crate::target::pod_template_path;
 
 /// Checks the resources of one run.
@@ -32,8 +32,8 @@ pub(crate) struct Validator<'a> {
 }
 
 impl<'a> Validator<'a> {
-    pub fn new(configured: &'a Table, crds: &'a [Resource]) -> Self {
-        Self { schemas: Schemas::new(configured), crds, caches: Caches::default() }
+    pub fn new(schemas: Schemas<'a>, crds: &'a [Resource]) -> Self {
+        Self { schemas: schemas.for_items(crds), crds, caches: Caches::default() }
     }
 
     /// What is wrong with `resource`. Parts that it shares with `other`, another version of it, may be skipped.

@@ -1,6 +1,6 @@
 //! The CEL rules of CRDs. Only a rule that a change can affect is compiled.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use krm_fn::yaml::NodeRef;
 
 use super::{Failure, Versions, defaults, formats};
@@ -30,8 +30,9 @@ impl CelRules {
     pub(super) fn check(&mut self, rules: &[CelRule], value: Versions<'_>, schema: Layer<'_>) -> Vec<Failure> {
         let mut this = None;
         let mut failures = Vec::new();
-        for CelRule { expression, message } in rules.iter().filter(|rule| is_affected(&rule.expression, value, schema))
-        {
+        let changed = if rules.is_empty() { None } else { changed_names(value, schema) };
+        let may_fail = |rule: &&CelRule| changed.as_ref().is_none_or(|names| is_affected(&rule.expression, names));
+        for CelRule { expression, message } in rules.iter().filter(may_fail) {
             if !self.compiled.contains_key(expression) {
                 self.compiled.insert(expression.clone(), Rule::compile(expression).map_err(|error| error.to_string()));
             }
@@ -54,19 +55,32 @@ impl CelRules {
     }
 }
 
-/// A rule on an object is affected only by the fields that it names, unless it uses the object as a whole.
-fn is_affected(expression: &str, value: Versions<'_>, schema: Layer<'_>) -> bool {
-    let (Type::Object(_), Some(other)) = (schema.of, value.other) else { return true };
-    let uses_whole = expression.split("self").skip(1).any(|rest| !rest.starts_with('.'));
-    let differs = |a: NodeRef<'_>, b: NodeRef<'_>| {
-        a.fields().any(|(key, field)| b.get(key).is_none_or(|same| !same.is(field)) && may_name(expression, key))
+/// The first word of each field that differs between the versions of an object. `None` if any rule may be affected.
+fn changed_names<'n>(value: Versions<'n>, schema: Layer<'_>) -> Option<HashSet<&'n str>> {
+    let other = value.other.filter(|other| other.is_map() && matches!(schema.of, Type::Object(_)))?;
+    let changed = |a: NodeRef<'n>, b: NodeRef<'n>| {
+        a.fields().filter(move |&(key, field)| b.get(key).is_none_or(|same| !same.is(field)))
     };
-    uses_whole || !other.is_map() || differs(value.node, other) || differs(other, value.node)
+    Some(changed(value.node, other).chain(changed(other, value.node)).map(|(key, _)| first_word(key)).collect())
+}
+
+/// A rule on an object is affected only by the fields that it names, unless it uses the object as a whole.
+fn is_affected(expression: &str, changed_names: &HashSet<&str>) -> bool {
+    let uses_whole = expression.split("self").skip(1).any(|rest| !rest.starts_with('.'));
+    uses_whole || changed_names.contains("") || words(expression).any(|word| changed_names.contains(word))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|next: char| !next.is_ascii_alphanumeric())
 }
 
 /// CEL escapes the other characters of a field's name, so only its first word is sure to appear.
+fn first_word(key: &str) -> &str {
+    words(key).next().unwrap_or(key)
+}
+
 fn may_name(expression: &str, key: &str) -> bool {
-    expression.contains(key.split(|next: char| !next.is_ascii_alphanumeric()).next().unwrap_or(key))
+    expression.contains(first_word(key))
 }
 
 fn reads_placeholder(expression: &str, node: NodeRef<'_>) -> bool {
