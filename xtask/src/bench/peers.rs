@@ -121,7 +121,7 @@ pub fn mirror_against_yq(setup: &Setup) -> anyhow::Result<()> {
 }
 
 pub fn inside_kustomize(setup: &Setup) -> anyhow::Result<()> {
-    print_head("Inside kustomize", &["Job", "Route", "Time", "Peak memory", "Times as long as `patches:`"]);
+    print_head("As a function in kustomize", &["Job", "Route", "Time", "Peak memory", "Times as long as `patches:`"]);
     for (resources, patches) in
         SIZES.into_iter().filter(|(resources, patches)| resources * patches <= MOST_FOR_QUADRATIC_PEERS)
     {
