@@ -5,15 +5,22 @@ use krm_fn::Resource;
 use krm_fn::yaml::{Node, NodeRef};
 use rayon::prelude::*;
 
-use super::Result;
 use super::entry::{Entry, Key, TRANSFORMERS};
 use super::findings::Occurrence;
-use super::intent::Intent;
+use super::intent::{Intent, is_loss};
 use super::trial::Trial;
+use super::{Result, caveat};
 use crate::edit::own_data;
 use crate::export;
 use crate::kustomize::{Part, Snapshots, Variant};
-use crate::problem::{Fault, Secrecy};
+use crate::problem::{Fault, Note, Secrecy};
+
+#[derive(Clone)]
+pub(super) enum Advice {
+    /// The YAML to write in place of the entry.
+    Replacement(String),
+    InWords(Note),
+}
 
 /// One build that has the entry.
 struct Use {
@@ -30,12 +37,12 @@ struct Candidates<'t> {
     lists: Vec<Node>,
 }
 
-/// For each group of occurrences, the YAML to write in place of its entry.
+/// For each group of occurrences, what to do about its entry.
 pub(super) fn for_groups(
     groups: &[Vec<Occurrence>],
     trials: &[Trial],
     snapshots: &mut Snapshots<'_>,
-) -> Result<Vec<Option<String>>> {
+) -> Result<Vec<Option<Advice>>> {
     let key_of = |group: &[Occurrence]| {
         let is_mendable = |it: &&Occurrence| matches!(&it.problem.fault, Fault::Check(fault) if fault.is_difference());
         Some(trials[group.first().filter(is_mendable)?.trial?].entry.key())
@@ -45,11 +52,29 @@ pub(super) fn for_groups(
     for trial in trials {
         by_entry.entry(trial.entry.key()).and_modify(|uses| uses.push(trial));
     }
+    let in_words = by_entry.iter().filter_map(|(key, trials)| Some((key.clone(), Advice::InWords(caveat_of(trials)?))));
+    let mut advice: HashMap<_, _> = in_words.collect();
+    by_entry.retain(|key, _| !advice.contains_key(key));
     let all: Vec<_> = by_entry.par_iter().filter_map(|(_, trials)| Candidates::new(trials)).collect();
     let variants: Vec<_> = all.iter().flat_map(|it| it.lists.iter().flat_map(|list| it.variants(list))).collect();
     snapshots.build(&variants)?;
-    let advice: HashMap<_, _> = all.iter().filter_map(|it| Some((it.entry.key(), it.best(snapshots)?))).collect();
+    advice.extend(all.iter().filter_map(|it| Some((it.entry.key(), it.best(snapshots)?))));
     Ok(groups.iter().map(|group| advice.get(&key_of(group)?).cloned()).collect())
+}
+
+/// Why no replacement should be offered for the entry of these trials.
+fn caveat_of(trials: &[&Trial]) -> Option<Note> {
+    let entry = &trials.first()?.entry;
+    let empties = |trial: &&Trial| {
+        let operations = caveat::emptying_operations(&trial.entry);
+        let is_in_one = |at: &Node| operations.iter().any(|operation| operation.encloses(at.view()));
+        !operations.is_empty()
+            && Intent::of(&trial.entry, &trial.before_with(|_| false))
+                .problems
+                .iter()
+                .any(|problem| is_loss(problem) && problem.at.as_ref().is_some_and(is_in_one))
+    };
+    trials.iter().any(empties).then_some(Note::AddEmpties).or_else(|| caveat::image_marker(entry))
 }
 
 impl Use {
@@ -62,7 +87,7 @@ impl Use {
         if !run.log.iter().all(|application| is_open(&before[application.resource].root)) {
             return None;
         }
-        let entries = export::patches(corrected.as_ref().unwrap_or(&trial.entry.plan), &run).ok()?;
+        let entries = export::patches_for_advice(corrected.as_ref().unwrap_or(&trial.entry.plan), &run).ok()?;
         Some(Self { meant: run.resources().map(|resource| own_data(resource).root).collect(), before, entries })
     }
 }
@@ -91,13 +116,16 @@ impl<'t> Candidates<'t> {
         })
     }
 
-    fn best(&self, snapshots: &Snapshots<'_>) -> Option<String> {
+    fn best(&self, snapshots: &Snapshots<'_>) -> Option<Advice> {
         let gives_meant = |(variant, it): (Variant, &Use)| {
             let is_meant =
                 |built: &[Resource]| built.iter().map(|resource| own_data(resource).root).eq(it.meant.iter().cloned());
             snapshots.get(&variant).is_ok_and(|built| is_meant(&built))
         };
         let list = self.lists.iter().find(|list| self.variants(list).zip(&self.uses).all(gives_meant))?;
+        if list.view().is_empty() {
+            return Some(Advice::InWords(Note::NothingElse));
+        }
         let note = match self.entry.field {
             "patchesStrategicMerge" => {
                 "# First under `patches`. Move the later items of `patchesStrategicMerge` behind it.\n"
@@ -105,7 +133,7 @@ impl<'t> Candidates<'t> {
             TRANSFORMERS => "# Each item is the `target` and `patch` of one PatchTransformer.\n",
             _ => "",
         };
-        Some(format!("{note}{}", list.view().to_yaml()))
+        Some(Advice::Replacement(format!("{note}{}", list.view().to_yaml())))
     }
 }
 

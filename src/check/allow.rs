@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use krm_fn::yaml::NodeRef;
 
+use crate::nearest::is_typo;
+
 const MARK: &str = "krm-patch:";
 
 /// One such comment.
@@ -49,8 +51,19 @@ impl<'t> Comments<'t> {
 
     /// Whether one accepts a finding with this code. `is_for_another` says if a line has another such finding.
     pub fn allow(&self, code: &str, is_for_another: impl Fn(usize) -> bool) -> bool {
-        let names_code = |comment: &Comment<'_>| comment.codes.split([' ', '\t', ',', ':', ';']).any(|it| it == code);
+        let names_code = |comment: &Comment<'_>| comment.words().any(|it| it == code);
         self.0.iter().any(|comment| names_code(comment) && !is_for_another(comment.line))
+    }
+
+    /// A word that is probably meant to be this code.
+    pub fn typo_of(&self, code: &str) -> Option<&'t str> {
+        self.0.iter().flat_map(Comment::words).find(|word| is_typo(word, code))
+    }
+}
+
+impl<'t> Comment<'t> {
+    fn words(&self) -> impl Iterator<Item = &'t str> + use<'t> {
+        self.codes.split([' ', '\t', ',', ':', ';'])
     }
 }
 

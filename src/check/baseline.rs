@@ -1,5 +1,6 @@
 //! The findings that a repository has accepted, so that only new ones count.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
@@ -16,11 +17,14 @@ pub struct Baseline {
 }
 
 /// It has no line, so that it holds when lines move.
-#[derive(Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[derive(Debug, Deserialize, Serialize)]
 struct Accepted {
     code: String,
     file: String,
     subject: String,
+    /// A finding that loses anything else is a new one.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    lost: BTreeSet<String>,
 }
 
 impl Baseline {
@@ -52,11 +56,17 @@ impl Baseline {
 
     /// Takes what it accepts out of a report. Each of its entries accepts one finding.
     pub fn apply(&self, report: &mut Report) {
-        let mut left: HashMap<&Accepted, usize> = HashMap::default();
-        self.findings.iter().for_each(|accepted| *left.entry(accepted).or_default() += 1);
+        let mut left: HashMap<_, Vec<&BTreeSet<String>>> = HashMap::default();
+        for Accepted { code, file, subject, lost } in &self.findings {
+            left.entry([code, file, subject].map(String::clone)).or_default().push(lost);
+        }
         let before = report.findings.len();
         report.findings.retain(|finding| {
-            left.get_mut(&Accepted::of(finding)).filter(|count| **count > 0).map(|count| *count -= 1).is_none()
+            let Accepted { code, file, subject, lost } = Accepted::of(finding);
+            let Some(entries) = left.get_mut(&[code, file, subject]) else { return true };
+            // The closest fit leaves a larger entry for the finding that needs it.
+            let fitting = (0..entries.len()).filter(|&index| lost.is_subset(entries[index]));
+            fitting.min_by_key(|&index| entries[index].len()).map(|index| entries.remove(index)).is_none()
         });
         report.accepted += before - report.findings.len();
     }
@@ -64,6 +74,11 @@ impl Baseline {
 
 impl Accepted {
     fn of(finding: &super::Finding) -> Self {
-        Self { code: finding.code().to_owned(), file: finding.file.clone(), subject: finding.subject.clone() }
+        Self {
+            code: finding.code().to_owned(),
+            file: finding.file.clone(),
+            subject: finding.subject.clone(),
+            lost: finding.lost.clone(),
+        }
     }
 }

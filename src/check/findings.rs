@@ -9,12 +9,13 @@ use krm_fn::yaml::{Node, NodeRef};
 use krm_fn::{Resource, Severity};
 
 use super::Finding;
+use super::advice::Advice;
 use super::allow::Comments;
 use super::entry::{Entry, Key};
 use super::judge::Judgement;
 use super::repository::{Repository, relative};
 use super::stage::Stage;
-use crate::problem::{CheckFault, Fault, Lines, Origin, Problem};
+use crate::problem::{CheckFault, Fault, Lines, Note, Origin, Problem};
 
 /// These say that a part of a patch has no use, which is true only if no build has one for it.
 const IDLE_CODES: [&str; 6] = [
@@ -36,6 +37,7 @@ pub(super) struct Occurrence {
     pub build: Option<usize>,
     /// The index of the trial that has shown it.
     pub trial: Option<usize>,
+    pub lost: Vec<String>,
 }
 
 /// A file, a line, a byte in the text of the patch, and a code.
@@ -61,7 +63,7 @@ impl Occurrence {
         let root = origin.map_or_else(|| entry.to_node(), |origin| origin.root.clone());
         let config = relative(file, folder).into();
         problem.origin = Some(Arc::new(Origin { config, patch: number, lines, root, secrecy: problem.secrecy }));
-        Self { problem, entry: entry.to_node(), file: own_file, line, build: None, trial: None }
+        Self { problem, entry: entry.to_node(), file: own_file, line, build: None, trial: None, lost: Vec::new() }
     }
 
     fn cause(&self) -> Cause {
@@ -81,16 +83,28 @@ impl Occurrence {
     fn has_comment(&self, code: &str, causes: &BTreeSet<(PathBuf, usize, &str)>) -> bool {
         let is_for_another =
             |line| line != self.line && causes.contains(&(self.file.clone(), line, self.problem.code()));
-        let (entry, patch) = (self.entry.view(), self.problem.origin.as_ref().map(|origin| origin.root.view()));
-        let is_in_own_file = entry.as_str().is_some_and(|name| !name.contains('\n'))
-            || ["path", "paths"].iter().any(|field| entry.get(field).is_some());
-        match patch.filter(|&patch| is_in_own_file && !entry.encloses(patch)) {
+        let entry = self.entry.view();
+        match self.patch_in_own_file() {
             Some(patch) => {
                 Comments::of_document(patch).allow(code, is_for_another)
                     || Comments::of_entry(entry).allow(code, |_| false)
             }
             None => Comments::of_entry(entry).allow(code, is_for_another),
         }
+    }
+
+    fn patch_in_own_file(&self) -> Option<NodeRef<'_>> {
+        let (entry, patch) = (self.entry.view(), self.problem.origin.as_ref()?.root.view());
+        let names_file = entry.as_str().is_some_and(|name| !name.contains('\n'))
+            || ["path", "paths"].iter().any(|field| entry.get(field).is_some());
+        (names_file && !entry.encloses(patch)).then_some(patch)
+    }
+
+    fn misspelt_allow(&self) -> Option<Note> {
+        let code = self.problem.code();
+        let all = self.patch_in_own_file().map(Comments::of_document).into_iter();
+        let written = all.chain([Comments::of_entry(self.entry.view())]).find_map(|it| it.typo_of(code))?;
+        Some(Note::MisspeltAllow { written: written.to_owned(), code })
     }
 
     /// What it is about, in words that stay the same when lines move: the resource that the patch names, and the field.
@@ -123,7 +137,7 @@ pub(super) fn occurrences(repository: &Repository, stages: &[Stage], judgements:
         all.extend(observations.iter().map(|observation| {
             let (problem, number) = (observation.problem.clone(), Some(entry.number));
             let found = Occurrence::new(problem, &entry.file, entry.node.view(), number, &repository.folder);
-            Occurrence { build: Some(trial.build), trial: Some(index), ..found }
+            Occurrence { build: Some(trial.build), trial: Some(index), lost: observation.lost.clone(), ..found }
         }));
     }
     let mut trials: HashMap<Cause, HashSet<Option<usize>>> = HashMap::default();
@@ -166,7 +180,7 @@ pub(super) fn by_cause(occurrences: Vec<Occurrence>) -> (Vec<Vec<Occurrence>>, u
 }
 
 /// The finding for the occurrences of one cause. Its details are those of the first error.
-pub(super) fn finding(group: &[Occurrence], advice: Option<String>, repository: &Repository) -> Option<Finding> {
+pub(super) fn finding(group: &[Occurrence], advice: Option<Advice>, repository: &Repository) -> Option<Finding> {
     let first = group.iter().find(|occurrence| occurrence.problem.is_error()).or(group.first())?;
     let mut seen = HashSet::default();
     let resources = [first].into_iter().chain(group).flat_map(|occurrence| &occurrence.problem.resources);
@@ -174,6 +188,11 @@ pub(super) fn finding(group: &[Occurrence], advice: Option<String>, repository: 
     let secrecy = group.iter().map(|occurrence| occurrence.problem.secrecy).max()?;
     let builds = group.iter().filter_map(|occurrence| occurrence.build);
     let builds: BTreeSet<_> = builds.map(|index| repository.name_of(&repository.builds[index])).collect();
+    let (advice, note) = match advice {
+        Some(Advice::Replacement(entries)) => (Some(entries), None),
+        Some(Advice::InWords(note)) => (None, Some(note)),
+        None => (None, None),
+    };
     Some(Finding {
         problem: Problem { resources, secrecy, ..first.problem.clone() },
         file: relative(&first.file, &repository.folder),
@@ -181,6 +200,8 @@ pub(super) fn finding(group: &[Occurrence], advice: Option<String>, repository: 
         line: first.line,
         builds: builds.into_iter().collect(),
         advice,
+        notes: note.into_iter().chain(first.misspelt_allow()).collect(),
+        lost: group.iter().flat_map(|occurrence| occurrence.lost.iter().cloned()).collect(),
         subject: first.subject(),
     })
 }

@@ -52,11 +52,13 @@ pub(super) struct Observation {
     pub problem: Problem,
     /// What must still hold at the end of the build, since a later step may put it right.
     pub claim: Option<Claim>,
+    /// What kustomize drops, as a baseline records it.
+    pub lost: Vec<String>,
 }
 
 impl From<Problem> for Observation {
     fn from(problem: Problem) -> Self {
-        Self { problem, claim: None }
+        Self { problem, claim: None, lost: Vec::new() }
     }
 }
 
@@ -112,6 +114,14 @@ fn failure(entry: &Entry, said: Option<String>, problems: &[Problem]) -> Problem
             Problem { fault: CheckFault::BothFail(Box::new(problem.fault.clone())).into(), ..problem.clone() }
         }
         None => {
+            let lacks_name = |root: NodeRef<'_>| {
+                root.is_map() && root.get("items").is_none() && root.get_path(&["metadata", "name"]).is_none()
+            };
+            if let Some(document) = entry.documents().find(|document| lacks_name(document.origin.root.view())) {
+                return Problem::new(CheckFault::PatchLacksName)
+                    .at(document.origin.root.view())
+                    .within(&document.origin);
+            }
             let problem = Problem::new(CheckFault::PatchFails { said });
             match entry.documents().next().filter(|_| entry.documents().count() == 1) {
                 Some(document) => problem.at(document.origin.root.view()).within(&document.origin),
@@ -132,6 +142,7 @@ fn observe(trial: &Trial, after: &[Resource], intent: &Intent, has_matched: bool
         }
     }
     let directives = explained.clone();
+    let losses: Vec<_> = intent.problems.iter().filter(|it| is_loss(it)).map(|it| it.path.by_index()).collect();
     // It is kustomize's result that has to be valid, not ours.
     for problem in intent.problems.iter().filter(|problem| !matches!(problem.fault, Fault::Validity(_))) {
         let path = &problem.path;
@@ -141,7 +152,13 @@ fn observe(trial: &Trial, after: &[Resource], intent: &Intent, has_matched: bool
         let is_disproved =
             has_matched && intent.run.log.is_empty() && problem.fault.code().ends_with("matches-nothing");
         let first = indexes.first().map(|&index| &results[index]);
-        if let Some(observation) = under_kustomize(problem, first).filter(|_| !is_explained && !is_disproved) {
+        // A fault inside a list that is replaced is not why the list's items are lost.
+        let is_in_loss = !is_loss(problem) && losses.iter().any(|loss| path.by_index().starts_with(loss));
+        let first = first.filter(|_| !is_in_loss || problem.code() == "container-without-image");
+        if let Some(mut observation) = under_kustomize(problem, first).filter(|_| !is_explained && !is_disproved) {
+            if matches!(observation.problem.fault, Fault::Check(CheckFault::Dropped { .. })) {
+                observation.lost = indexes.iter().flat_map(|&index| results[index].lost_around(problem)).collect();
+            }
             observations.push(observation);
             indexes.into_iter().for_each(|index| explained[index].push(path.clone()));
         }
@@ -170,7 +187,7 @@ fn under_kustomize(problem: &Problem, result: Option<&Patched<'_>>) -> Option<Ob
         (SHARED_WARNINGS.contains(&code).then_some(CheckFault::Shared(cause))?, Severity::Warning)
     };
     let claim = result.filter(|_| code == "container-without-image").map(|it| Claim::lacks_image(it.real));
-    Some(Observation { problem: Problem { fault: fault.into(), severity, ..problem.clone() }, claim })
+    Some(Observation { problem: Problem { fault: fault.into(), severity, ..problem.clone() }, claim, lost: Vec::new() })
 }
 
 /// Each resource that both kustomize and our engine have kept, and that one of them has changed.

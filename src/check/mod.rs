@@ -6,6 +6,7 @@
 mod advice;
 mod allow;
 mod baseline;
+mod caveat;
 mod compare;
 mod delivery;
 mod entry;
@@ -14,6 +15,7 @@ mod forecast;
 mod input;
 mod intent;
 mod judge;
+mod losses;
 mod output;
 mod preview;
 mod repository;
@@ -36,7 +38,7 @@ pub use self::preview::{Preview, differences, preview};
 use self::repository::{Repository, Scope, relative};
 use self::stage::{Stage, StageFinder};
 use crate::kustomize::{Kustomization, Snapshots, Unbuilt};
-use crate::problem::{CheckFault, Fault, Need, Problem, SkipReason};
+use crate::problem::{CheckFault, Fault, Need, Note, Problem, SkipReason};
 use crate::report;
 
 type Result<T> = std::result::Result<T, Box<Fault>>;
@@ -90,6 +92,9 @@ pub struct Finding {
     builds: Vec<String>,
     /// Entries of `patches` that do what this one means.
     advice: Option<String>,
+    notes: Vec<Note>,
+    /// What kustomize drops, in all builds. It has no value of a Secret.
+    lost: BTreeSet<String>,
     /// What tells it from the other findings of its code in its file.
     subject: String,
 }
@@ -127,7 +132,8 @@ impl Finding {
     }
 
     fn fix(&self) -> String {
-        report::summary_and_fix(&self.problem).1
+        let fix = report::summary_and_fix(&self.problem).1;
+        self.notes.iter().fold(fix, |fix, note| format!("{fix}. Note: {}", report::note(note)))
     }
 }
 
@@ -197,8 +203,13 @@ fn skipped(repository: &Repository, obstacles: BTreeMap<usize, &Unbuilt>) -> Vec
 }
 
 fn skip_reason(unbuilt: &Unbuilt, kustomization: &Kustomization, repository: &Repository) -> SkipReason {
+    let graph = &repository.graph;
+    let is_in_cycle = |folder: &PathBuf| graph.get(folder).is_some_and(|it| graph.used_by(it).contains(folder));
     match unbuilt {
-        Unbuilt::Failed(said) => SkipReason::BuildFails { said: said.clone() },
+        Unbuilt::Failed(said) => match graph.used_by(kustomization).into_iter().filter(is_in_cycle).min() {
+            Some(folder) => SkipReason::Cycle { folder: relative(&folder, &repository.folder) },
+            None => SkipReason::BuildFails { said: said.clone() },
+        },
         Unbuilt::Needs(need, folder) => {
             let other = Some(folder).filter(|folder| folder.is_absolute() && **folder != kustomization.folder);
             SkipReason::Needs { need: *need, folder: other.map(|folder| relative(folder, &repository.folder)) }

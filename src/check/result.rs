@@ -7,7 +7,7 @@ use krm_fn::yaml::{Node, NodeRef};
 use super::compare::{self, Difference, keys_of, last_key, overlap};
 use super::entry::Entry;
 use super::judge::Observation;
-use super::validity;
+use super::{losses, validity};
 use crate::edit::own_data;
 use crate::path::{Path, Step};
 use crate::problem::{CheckFault, Fault, Problem, Secrecy, TruncatedList};
@@ -62,6 +62,14 @@ impl<'t> Patched<'t> {
         self.differences().iter().filter(is_there).filter(|it| is_dropped(it)).map(name_of).collect()
     }
 
+    /// All that kustomize has dropped around a problem of our engine, as a baseline records it.
+    pub fn lost_around(&self, problem: &Problem) -> Vec<String> {
+        let (before, real) = (self.before.root.view(), self.real_root.view());
+        let mut gone = compare::differences(Some(before), before, real);
+        gone.retain(|difference| overlap(&difference.path, &problem.path));
+        losses::names(&self.before, problem, &gone)
+    }
+
     /// A problem for each directive that has become data, and the part of the resource that it was meant to act on.
     pub fn written_directives(&self) -> Vec<(Problem, Path)> {
         let keys = |path: &Path| Vec::from_iter(keys_of(path).map(str::to_owned));
@@ -91,7 +99,8 @@ impl<'t> Patched<'t> {
         let mut observations = Vec::new();
         for siblings in dropped.chunk_by(|one, other| parent(one) == parent(other)) {
             let fault = CheckFault::Dropped { lost: siblings.iter().map(name_of).collect(), cause: None };
-            observations.push(self.problem(fault, &parent(&siblings[0]), meant).into());
+            let problem = self.problem(fault, &parent(&siblings[0]), meant);
+            observations.push(Observation { lost: losses::names(&self.before, &problem, siblings), ..problem.into() });
         }
         explained.extend(dropped.into_iter().map(|difference| difference.path));
 
@@ -100,7 +109,7 @@ impl<'t> Patched<'t> {
         invalid.retain(|invalid| is_new(&explained, &invalid.path));
         for invalid in invalid {
             let problem = self.problem(invalid.fault, &invalid.path, self.real_root.view());
-            observations.push(Observation { problem, claim: Some(invalid.claim) });
+            observations.push(Observation { claim: Some(invalid.claim), ..problem.into() });
             // An either-or is blamed on one of its members, and the patch may name the other.
             explained.push(invalid.path.prefix(invalid.path.depth().saturating_sub(1).max(2)));
         }
@@ -162,7 +171,7 @@ fn is_void(value: NodeRef<'_>) -> bool {
     value.is_null() || ((value.is_map() || value.is_list()) && value.is_empty())
 }
 
-fn name_of(difference: &Difference<'_>) -> String {
+pub(super) fn name_of(difference: &Difference<'_>) -> String {
     match difference.path.last() {
         Some(Step::Key(name) | Step::Item { label: Some(name), .. }) => name.to_owned(),
         Some(Step::Item { index, .. }) => format!("[{index}]"),

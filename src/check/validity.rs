@@ -129,7 +129,7 @@ pub(super) fn drop_mended(
     for judgement in judgements {
         let Some(variants) = finished.get(&judgement.trial.build) else { continue };
         let results: Vec<Snapshot> = variants.iter().map(|variant| snapshots.get(variant)).collect();
-        judgement.observations.retain_mut(|Observation { problem, claim }| {
+        judgement.observations.retain_mut(|Observation { problem, claim, .. }| {
             let holds =
                 claim.as_ref().is_none_or(|claim| results.iter().flatten().any(|result| claim.holds_in(result)));
             // A build that cannot be finished here may or may not put it right.

@@ -83,8 +83,19 @@ impl Export {
             }
             None => self.job.run().map(|(plan, _, run)| (plan, run))?,
         };
-        let text = Node::from_iter([("patches", export::patches(&plan, &run).map_err(failure)?)]).view().to_yaml();
+        let patches = export::patches(&plan, &run).map_err(failure)?;
         terminal::report(&run.problems);
+        match self.job.paths.as_slice() {
+            [folder] if export::lists_export(folder) => say(&format!(
+                "{} already lists an export, so these patches are only what the config changes after that. To update the export, use --refresh.",
+                folder.display()
+            )),
+            _ if patches.view().is_empty() => {
+                say("There are no patches, since the config changes nothing in these resources.")
+            }
+            _ => {}
+        }
+        let text = Node::from_iter([("patches", patches)]).view().to_yaml();
         terminal::write_stdout(|stdout| stdout.write_all(text.as_bytes()))
     }
 }

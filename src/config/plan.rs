@@ -171,6 +171,11 @@ impl Plan {
         index.checked_sub(self.patches.len()).map_or(index, |rejected| self.rejected[rejected].0)
     }
 
+    /// The configs and patch files on disk, with links resolved.
+    pub(crate) fn own_files(&self) -> impl Iterator<Item = &Path> {
+        self.own_files.iter().map(PathBuf::as_path)
+    }
+
     /// Whether this file, with links resolved, is a config or a patch of the plan.
     pub(crate) fn is_own_file(&self, path: &Path) -> bool {
         self.own_files.contains(path)

@@ -1,26 +1,38 @@
 //! Collects the operations for one resource, and the `test`s that stop the build once the base no longer fits them.
 
-use foldhash::HashSet;
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 use krm_fn::yaml::{Node, NodeRef};
 
-use super::item_key::ItemKeys;
+use super::item_key::{ItemKeys, first_missing_key, leaves_at};
 use super::operation::Operation;
 use super::{Refused, children, holds_annotations, item};
 use crate::path::{Path, Step};
 use crate::problem::ExportFault;
 use crate::redact::{Redacted, SecretPlaces, View};
 
+/// For items of the base, the fields by which patches have found them.
+pub(super) type KeyFields = HashMap<Path, BTreeSet<String>>;
+
 /// All paths of tests are those of the base, so a list's tests must come before its items move.
 pub(super) struct Guards<'s> {
     pub operations: Vec<Operation>,
     secrets: &'s SecretPlaces,
+    key_fields: &'s KeyFields,
     tested: HashSet<Path>,
     guarded_items: HashSet<Path>,
 }
 
 impl<'s> Guards<'s> {
-    pub fn new(secrets: &'s SecretPlaces) -> Self {
-        Self { operations: Vec::new(), secrets, tested: HashSet::default(), guarded_items: HashSet::default() }
+    pub fn new(secrets: &'s SecretPlaces, key_fields: &'s KeyFields) -> Self {
+        Self {
+            operations: Vec::new(),
+            secrets,
+            key_fields,
+            tested: HashSet::default(),
+            guarded_items: HashSet::default(),
+        }
     }
 
     pub fn push(&mut self, operation: Operation) {
@@ -94,6 +106,15 @@ impl<'s> Guards<'s> {
                 self.test_absent(&at.join(Step::Key("name")));
             }
             None => self.test(&at, value)?,
+        }
+        // What tells an item apart today may not do so from one that the base gains.
+        let named = self.key_fields.get(&at).into_iter().flatten().map(|field| (field.as_str(), true));
+        for (field, tests_absence) in keys.identity_parts(value).chain(named) {
+            let leaves = leaves_at(value, field);
+            leaves.iter().for_each(|(leaf, value)| _ = self.test_if_open(&inside(leaf), *value));
+            if let Some(missing) = first_missing_key(value, field).filter(|_| tests_absence && leaves.is_empty()) {
+                self.test_absent(&inside(&missing));
+            }
         }
         Ok(())
     }

@@ -72,6 +72,13 @@ pub fn resources_at_patches(folder: &Path) -> Result<Option<Vec<Resource>>, Refu
     Ok(Some(resources.to_vec()))
 }
 
+/// Whether the kustomization in `folder` lists an export.
+pub fn lists_export(folder: &Path) -> bool {
+    let Ok(Kustomization { folder, .. }) = Kustomization::read(folder) else { return false };
+    let graph = graph_of([&folder]);
+    graph.get(&folder).is_some_and(|kustomization| Site::existing(kustomization, &graph).is_some())
+}
+
 /// Makes each export at or below `root` again, and gives it to `write` with the name of its kustomization.
 ///
 /// An overlay is built from its bases' new files, so `write` must have written those by the time that it returns.

@@ -22,6 +22,7 @@ pub(super) struct ItemKeys<'n> {
     list: NodeRef<'n>,
     /// The fields that are a key where an item has them. One may be nested, as `metadata.name` is.
     fields: Vec<&'n str>,
+    identity: Option<&'static Identity>,
     /// For each leaf, the items that have it.
     holders: OnceCell<HashMap<Leaf<'n>, Vec<usize>>>,
 }
@@ -29,13 +30,20 @@ pub(super) struct ItemKeys<'n> {
 impl<'n> ItemKeys<'n> {
     /// `name` is the list's field, and `key_field` the one by which the log names its items.
     pub fn new(list: NodeRef<'n>, name: &str, key_field: Option<&'n str>) -> Self {
-        let identity = Identity::of_list(name, list).and_then(|identity| identity.parts.first().copied());
-        let fields = key_field.filter(|field| default_of_key(field).is_none()).into_iter().chain(identity);
-        Self { list, fields: fields.chain(["name"]).collect(), holders: OnceCell::new() }
+        let identity = Identity::of_list(name, list);
+        let first_part = identity.and_then(|identity| identity.parts.first().copied());
+        let fields = key_field.filter(|field| default_of_key(field).is_none()).into_iter().chain(first_part);
+        Self { list, fields: fields.chain(["name"]).collect(), identity, holders: OnceCell::new() }
     }
 
     pub fn has_key(&self, index: usize) -> bool {
         self.list.item(index).is_some_and(|item| leaves(item).iter().any(|(path, _)| self.is_key(path)))
+    }
+
+    /// The parts of an item's identity, each with whether it matters that the item lacks it.
+    pub fn identity_parts<'p>(&self, item: NodeRef<'_>) -> impl Iterator<Item = (&'p str, bool)> + use<'p> {
+        let identity = self.identity.filter(|identity| identity.is_present_in(item));
+        identity.into_iter().flat_map(|it| it.parts.iter().map(|&part| (part, !it.is_for_any_list())))
     }
 
     /// Values of the item at `index` that no other item has all of, if there are any that `may_show` allows.
@@ -82,6 +90,28 @@ impl<'n> ItemKeys<'n> {
         });
         holders.get(leaf).map_or(&[], Vec::as_slice)
     }
+}
+
+/// The scalars at a dotted field, which may lead through lists.
+pub(super) fn leaves_at<'n>(item: NodeRef<'n>, field: &str) -> Vec<Leaf<'n>> {
+    let is_at_field = |(path, _): &Leaf<'n>| {
+        let keys = path.steps().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
+        keys.flat_map(|key| key.split('.')).eq(field.split('.'))
+    };
+    leaves(item).into_iter().filter(is_at_field).collect()
+}
+
+/// The path to the first key of a dotted field that an item lacks.
+pub(super) fn first_missing_key(item: NodeRef<'_>, field: &str) -> Option<Path> {
+    let (mut path, mut value) = (Path::default(), item);
+    for key in field.split('.').filter(|key| !key.is_empty()) {
+        path.push(Step::Key(key));
+        match value.is_map().then(|| value.get(key))? {
+            Some(child) => value = child,
+            None => return Some(path),
+        }
+    }
+    None
 }
 
 fn leaves(item: NodeRef<'_>) -> Vec<Leaf<'_>> {

@@ -5,11 +5,12 @@ use krm_fn::yaml::{Node, NodeRef};
 
 use super::operation::{Operation, patch_text};
 use super::resource::History;
+use super::selection::{MergeKeys, selected_labels};
 use super::target::{Target, Targets};
 use super::trace::Intent;
-use super::{ANNOTATIONS, Refusal, Refused};
+use super::{ANNOTATIONS, Refusal, Refused, item};
 use crate::config::{Document, Patch, Plan, Selection};
-use crate::edit::{Change, Purpose, Read};
+use crate::edit::{Change, ChangeKind, Purpose, Read};
 use crate::engine::{Application, Outcome, Run};
 use crate::expression::Extent;
 use crate::patch::Body;
@@ -19,11 +20,26 @@ use crate::redact::{SecretPlaces, masked};
 
 /// The entries of a `patches:` list that does under plain kustomize what the run did.
 pub fn patches(plan: &Plan, run: &Run) -> Result<Node, Refusal> {
+    entries(plan, run, Labels::Tested)
+}
+
+/// The same without tests of the labels that a target reads, for patches that may keep that target.
+pub(crate) fn patches_for_advice(plan: &Plan, run: &Run) -> Result<Node, Refusal> {
+    entries(plan, run, Labels::Untested)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Labels {
+    Tested,
+    Untested,
+}
+
+fn entries(plan: &Plan, run: &Run, labels: Labels) -> Result<Node, Refusal> {
     if run.has_failed() {
         return Err(Refusal(run.problems.clone()));
     }
     let mut log = Log::new(run);
-    run.log.chunk_by(|a, b| a.patch == b.patch).for_each(|applications| log.follow_patch(plan, applications));
+    run.log.chunk_by(|a, b| a.patch == b.patch).for_each(|applications| log.follow_patch(plan, applications, labels));
     let Log { mut histories, mut refused, by_resource, .. } = log;
 
     // A deletion may free a name that another resource takes.
@@ -79,11 +95,18 @@ impl<'r> Log<'r> {
     }
 
     /// Follows one patch through the resources that it has met.
-    fn follow_patch(&mut self, plan: &Plan, applications: &[Application]) {
+    fn follow_patch(&mut self, plan: &Plan, applications: &[Application], labels: Labels) {
         let Some(patch) = applications.first().map(|first| &plan.patches[first.patch]) else { return };
         // A patch sees other resources as they were before it.
         for read in applications.iter().flat_map(guarded_reads) {
             read.resource.into_iter().for_each(|source| self.note_read(source, &read.path, read.purpose, read.extent));
+        }
+        for Application { resource, .. } in
+            applications.iter().filter(|it| labels == Labels::Tested && !it.changes.is_empty())
+        {
+            for path in selected_labels(patch, &self.run.outcomes[*resource].before) {
+                self.note_read(*resource, &path, Purpose::Condition, Extent::Value);
+            }
         }
         let mentions_params = |document: &Document| document.origin.root.view().to_json().contains("params");
         let may_write_override = plan.has_overrides && patch.documents.iter().any(mentions_params);
@@ -101,9 +124,10 @@ impl<'r> Log<'r> {
         let mut reads: Vec<_> = guarded_reads(application).filter(|read| read.resource.is_none()).collect();
         reads.sort_by_key(|read| read.changes_before);
         let mut reads = reads.into_iter().peekable();
-        let mut copied = None;
+        let (mut copied, keys) = (None, MergeKeys::of(application));
         for index in 0..=changes.len() {
             while let Some(read) = reads.next_if(|read| read.changes_before <= index) {
+                self.history(resource).note_key_fields(&read.path, |list| keys.fields_for(list, &read.cause));
                 // A move logs its removal first.
                 let write = (index..changes.len()).take(2).find(|&it| changes[it].kind.new_value().is_some());
                 let write = write.filter(|&it| read.purpose == Purpose::Copy && changes[it].cause.is(&read.cause));
@@ -113,6 +137,9 @@ impl<'r> Log<'r> {
                 }
             }
             let Some(change) = changes.get(index).filter(|_| copied != Some(index)) else { continue };
+            for path in items_found_by(change) {
+                self.history(resource).note_key_fields(&path, |list| keys.fields_for(list, &change.cause));
+            }
             if depends_on_old_value(change) {
                 self.note_read(resource, &change.path, Purpose::Compute, Extent::Value);
             }
@@ -131,6 +158,17 @@ fn guarded_reads(application: &Application) -> impl Iterator<Item = &Read> {
     let is_required =
         |read: &Read| read.cause.get("op").is_some_and(|op| op.text() == "test") && !is_set(&read.cause, "optional");
     application.reads.iter().filter(move |read| !application.changes.is_empty() || is_required(read))
+}
+
+/// The path of a change and, if it puts an item somewhere, those of the other items that a selector may have found.
+fn items_found_by(change: &Change) -> impl Iterator<Item = Path> {
+    let others = match (change.path.last(), &change.kind) {
+        (Some(Step::Item { index, .. }), ChangeKind::Insert { .. }) => Vec::from_iter(index.checked_sub(1)),
+        (Some(Step::Item { index, .. }), &ChangeKind::Move { from }) => vec![from, index.saturating_sub(1), index + 1],
+        _ => Vec::new(),
+    };
+    let sibling = |index| change.path.prefix(change.path.depth() - 1).join(item(index));
+    others.into_iter().map(sibling).chain([change.path.clone()])
 }
 
 /// Whether a change would differ if its place held something else. A plain patch can only replace a string whole.

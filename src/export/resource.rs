@@ -5,7 +5,7 @@ use krm_fn::Resource;
 use krm_fn::annotations::is_bookkeeping;
 use krm_fn::yaml::{Kind, Node, NodeRef};
 
-use super::guards::{Guards, is_secret};
+use super::guards::{Guards, KeyFields, is_secret};
 use super::item_key::ItemKeys;
 use super::operation::Operation;
 use super::trace::{Intent, Trace};
@@ -28,6 +28,7 @@ pub(super) struct History {
     secrets: SecretPlaces,
     /// The places in the base that the result depends on.
     reads: Vec<(Path, Purpose, Extent)>,
+    key_fields: KeyFields,
     /// A Secret's values that are copied within the resource, which a patch can do without holding them.
     copies: Vec<(Path, Path)>,
     destinations: PathSet,
@@ -51,6 +52,7 @@ impl History {
             trace: Trace::Untouched,
             secrets,
             reads: Vec::new(),
+            key_fields: KeyFields::default(),
             copies: Vec::new(),
             destinations: PathSet::default(),
         }
@@ -58,6 +60,16 @@ impl History {
 
     pub fn note_change(&mut self, change: &Change, intent: Intent) {
         self.trace.follow(self.start.view(), change, intent);
+    }
+
+    /// Notes by which fields each item on the way to `path` was found. `fields_for` is given the path of its list.
+    pub fn note_key_fields(&mut self, path: &Path, fields_for: impl Fn(&Path) -> Vec<String>) {
+        let outside_strings = path.steps().take_while(|step| !matches!(step, Step::Document(_)));
+        for (depth, _) in outside_strings.enumerate().filter(|(_, step)| matches!(step, Step::Item { .. })) {
+            if let Some((origin, _)) = self.trace.origin_of(&path.prefix(depth + 1)) {
+                self.key_fields.entry(origin).or_default().extend(fields_for(&path.prefix(depth)));
+            }
+        }
     }
 
     pub fn writes_secret(&self, change: &Change) -> bool {
@@ -96,7 +108,7 @@ impl History {
 
     /// The operations that lead to `after`, which is `None` for a resource that is deleted. There may be only tests.
     pub fn operations(mut self, after: Option<&Resource>) -> Result<Vec<Operation>, Refused> {
-        let mut guards = Guards::new(&self.secrets);
+        let mut guards = Guards::new(&self.secrets, &self.key_fields);
         let mut keys = HashMap::default();
         // The test of a value makes those of its parts needless.
         self.reads.sort_by_key(|(path, ..)| path.depth());

@@ -9,7 +9,7 @@ use krm_fn::{Host, Resource};
 use super::generated::{Listing, from_here, shown};
 use super::resource::as_patched;
 use super::site::Site;
-use super::{ANNOTATIONS, Refusal, patches};
+use super::{ANNOTATIONS, Refusal, patches, sources};
 use crate::config::{Plan, Reach};
 use crate::engine::{self, Run};
 use crate::kustomize::{Graph, Kustomization, Need, Snapshot, Snapshots, Unbuilt, Variant};
@@ -39,6 +39,7 @@ impl<'s, 'g> Goal<'s, 'g> {
     pub fn new(site: &'s Site<'g>, snapshots: &mut Snapshots<'_>) -> Result<Self, Refusal> {
         let [input, early_input] = Self::inputs(site);
         let (plan, run) = run_configs(site, snapshots.take_verbatim(&input)?)?;
+        sources::check(&plan, &run, &site.folder)?;
         let patches = match (site.listed, site.stage()) {
             (_, Listing::Components) => Some(patches(&plan, &run)?),
             (Some(Listing::Transformers), _) => None,
@@ -82,7 +83,6 @@ fn run_configs(site: &Site<'_>, input: Snapshot) -> Result<(Plan, Run), Refusal>
     // Messages name files as the user would.
     let settings = site.settings.clone().with_paths(from_here);
     let mut plan = Plan::of_files(&settings.configs, &Reach { base: settings.base, root: settings.root }, Host::Other);
-    settings.set.iter().for_each(|assignment| plan.set_param(assignment));
     settings.set.iter().for_each(|assignment| plan.set_param(assignment));
     if settings.deny_warnings {
         plan.deny_warnings();

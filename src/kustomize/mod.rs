@@ -3,6 +3,7 @@
 mod find;
 mod graph;
 mod kustomization;
+mod marker;
 mod own_functions;
 mod program;
 mod recorder;
@@ -11,8 +12,9 @@ mod snapshot;
 mod stderr;
 mod variant;
 
-pub(crate) use self::find::{files_under, kustomization_folders};
+pub(crate) use self::find::{files_under, is_ignored, kustomization_folders};
 pub(crate) use self::kustomization::{Kustomization, Phase, edited, field_for, is_inline, part_of};
+pub(crate) use self::marker::image_marker_line;
 pub use self::own_functions::build_with_own_functions;
 pub(crate) use self::program::{Build, Kustomize};
 pub use self::recorder::record;

@@ -14,6 +14,7 @@ mod names;
 mod pin;
 mod recursive;
 mod sharing;
+mod sources;
 mod wiring;
 mod workspace;
 
@@ -171,9 +172,12 @@ impl Migration {
         let mut refusal = Refusal(Vec::new());
         for layout in wiring::layouts(kustomization, ending) {
             let mut draft = Draft::new(kustomization, &layout, users);
-            let passed = check.pin_and_compare(&mut draft).and_then(|passed| match ending {
-                Ending::Function => Ok(passed),
-                Ending::Export => check.export_and_compare(&mut draft, passed),
+            let passed = check.pin_and_compare(&mut draft).and_then(|passed| {
+                sources::check(kustomization, &draft, ending, &passed.findings)?;
+                match ending {
+                    Ending::Function => Ok(passed),
+                    Ending::Export => check.export_and_compare(&mut draft, passed),
+                }
             });
             match passed {
                 Ok(passed) => {

@@ -15,7 +15,7 @@ pub use colours::Colours;
 pub use message::message;
 pub(crate) use message::{location, resources_and_field, summary_and_fix};
 pub use results::results;
-pub(crate) use words::{differing, skip_reason};
+pub(crate) use words::{differing, note, skip_reason};
 
 pub(crate) use crate::problem::quote::printable;
 use crate::redact::Redactor;

@@ -78,6 +78,11 @@ impl Identity {
         })
     }
 
+    /// Whether it is a guess for any list, whose items mostly cannot have its later parts.
+    pub fn is_for_any_list(&self) -> bool {
+        matches!(self.lists, Lists::Any)
+    }
+
     pub fn is_present_in(&self, item: NodeRef<'_>) -> bool {
         self.parts[..self.leading].iter().any(|part| Self::text_of(item, part).is_some())
     }

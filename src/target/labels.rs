@@ -58,6 +58,11 @@ impl LabelSelector {
         })
     }
 
+    /// The keys that it reads.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.requirements.iter().map(|requirement| requirement.key.as_str())
+    }
+
     /// The keys that every match has, each with the values that it may have there; none means any.
     pub fn required(&self) -> impl Iterator<Item = (&str, &[String])> {
         self.requirements.iter().filter_map(|Requirement { key, test }| match test {

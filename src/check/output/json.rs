@@ -25,5 +25,6 @@ fn finding(finding: &Finding) -> Value {
         "resources": finding.problem.resources.iter().map(|resource| resource.id().to_string()).collect::<Value>(),
         "kustomizations": finding.builds,
         "subject": finding.subject,
+        "lost": finding.lost,
     })
 }

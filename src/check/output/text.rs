@@ -32,6 +32,9 @@ fn label(text: &str, colours: Colours) -> String {
 impl Finding {
     fn without_advice(&self, colours: Colours) -> String {
         let mut text = report::message(&self.problem, colours);
+        for note in &self.notes {
+            text += &format!("  {} {}\n", label("note:", colours), printable(&report::note(note)));
+        }
         if !self.builds.is_empty() {
             let first = self.builds.iter().take(MOST_NAMED_BUILDS).cloned().collect();
             let builds = list(&TruncatedList { first, count: self.builds.len() }, str::to_owned);

@@ -18,6 +18,8 @@ pub enum CheckFault {
     PatchFails {
         said: Option<String>,
     },
+    /// kustomize fails on it, since it has no `metadata.name`.
+    PatchLacksName,
     /// kustomize does not set or add this.
     Ignored,
     /// kustomize does not remove this.
@@ -58,6 +60,19 @@ pub enum CheckFault {
     },
 }
 
+/// What else there is to say of a finding.
+#[derive(Clone, Debug)]
+pub enum Note {
+    /// No replacement is offered, since Flux updates this line of the patch file.
+    ImageMarker { line: usize },
+    /// No replacement is offered, since an `add` empties a list or a map.
+    AddEmpties,
+    /// Without its fault, the patch would change nothing.
+    NothingElse,
+    /// A comment would accept the finding, but for a typo.
+    MisspeltAllow { written: String, code: &'static str },
+}
+
 /// What a build needs that kustomize can only do with side effects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Need {
@@ -81,6 +96,10 @@ pub enum SkipReason {
         said: Option<String>,
     },
     Unreadable(Box<Fault>),
+    /// It uses a kustomization that uses itself.
+    Cycle {
+        folder: String,
+    },
     UnusedComponent,
     OtherRepository,
     UnknownSource,
@@ -108,7 +127,7 @@ impl CheckFault {
         match self {
             Self::Dropped { .. } => ("config-dropped", Error),
             Self::DirectiveWritten { .. } => ("directive-written", Error),
-            Self::PatchFails { .. } => ("patch-fails", Error),
+            Self::PatchFails { .. } | Self::PatchLacksName => ("patch-fails", Error),
             Self::Ignored | Self::Kept => ("patch-ignored", Warning),
             Self::ValueDiffers { .. } => ("value-differs", Warning),
             Self::InitContainersReordered | Self::VariableMovedUp { .. } => ("order-changed", Warning),

@@ -8,6 +8,9 @@ use super::Class;
 pub enum ExportFault {
     NeedsSecret,
     SecretFromFlag,
+    IgnoredSource { file: String },
+    EncryptedSource { file: String },
+    MarkedSource { file: String, line: usize },
     Unsupported(Unsupported),
     IntoComponent { folder: String },
     ConfigsApart { file: String },
@@ -35,8 +38,10 @@ pub enum Unsupported {
 impl ExportFault {
     pub(super) fn class(&self) -> Class {
         match self {
-            Self::NeedsSecret | Self::SecretFromFlag => ("export-needs-secret", Error),
-            Self::Unsupported(_) => ("not-exportable", Error),
+            Self::NeedsSecret | Self::SecretFromFlag | Self::IgnoredSource { .. } => ("export-needs-secret", Error),
+            Self::Unsupported(_) | Self::EncryptedSource { .. } | Self::MarkedSource { .. } => {
+                ("not-exportable", Error)
+            }
             Self::NoExports { .. } => ("no-exports", Error),
             _ => ("cannot-export-into", Error),
         }

@@ -21,7 +21,7 @@ mod value;
 
 use krm_fn::Severity;
 
-pub use self::check::{CheckFault, Need, SkipReason};
+pub use self::check::{CheckFault, Need, Note, SkipReason};
 pub use self::config::ConfigFault;
 pub use self::derive::DeriveFault;
 pub use self::document::{DocumentError, Unwritable};

@@ -1,11 +1,11 @@
 //! The words for what `check` finds. Each fix must work in stock kustomize.
 
 use super::Words;
-use crate::problem::{CheckFault, Fault, Need, Problem, SkipReason};
+use crate::problem::{CheckFault, Fault, Need, Note, Problem, SkipReason};
 use crate::report::Redactor;
 
 /// The faults whose usual fix names nothing that only krm-patch understands.
-const PORTABLE_FIXES: [&str; 12] = [
+const PORTABLE_FIXES: [&str; 11] = [
     "blank-key",
     "removes-typo",
     "container-without-image",
@@ -16,7 +16,6 @@ const PORTABLE_FIXES: [&str; 12] = [
     "ambiguous-boolean",
     "bad-pointer",
     "unescaped-slash",
-    "file-not-found",
     "syntax",
 ];
 
@@ -48,6 +47,10 @@ pub(super) fn of(fault: &CheckFault, problem: &Problem, redactor: Redactor) -> W
                 said.as_deref().filter(|_| !redactor.hides_values).map(|it| format!(": {it}")).unwrap_or_default();
             say!("kustomize cannot apply this patch, so the build fails{said}", "correct the patch, or remove it")
         }
+        CheckFault::PatchLacksName => say!(
+            "this patch has no `metadata.name`, so the build fails",
+            "add the resource's name; with a `target`, any name will do"
+        ),
         CheckFault::Ignored => {
             say!("kustomize ignores this part of the patch", "make the change with a JSON patch")
         }
@@ -92,7 +95,11 @@ pub(super) fn of(fault: &CheckFault, problem: &Problem, redactor: Redactor) -> W
         }
         CheckFault::BothFail(fault) => {
             let Words { summary, fix } = inner(fault);
-            let fix = if PORTABLE_FIXES.contains(&code) { &fix } else { "correct the patch, or remove it" };
+            let fix = match code {
+                "file-not-found" => "correct the path, which starts at the kustomization's folder, or remove the entry",
+                _ if PORTABLE_FIXES.contains(&code) => &fix,
+                _ => "correct the patch, or remove it",
+            };
             say!("the build fails: {summary}", "{fix}")
         }
         CheckFault::MergedBadly(fault) => {
@@ -125,6 +132,17 @@ pub(super) fn of(fault: &CheckFault, problem: &Problem, redactor: Redactor) -> W
     }
 }
 
+pub(crate) fn note(note: &Note) -> String {
+    match note {
+        Note::ImageMarker { line } => format!(
+            "Flux's image automation updates line {line} of the patch file, and cannot update an inline patch. Keep the file and that line, and move only the part named here to a JSON patch"
+        ),
+        Note::AddEmpties => "this patch uses `op: add` with an empty value. If it is meant to empty the list or map, write `op: replace`. If it is only meant to create a missing one, remove the operation".to_owned(),
+        Note::NothingElse => "the patch changes nothing else. Remove it or, if it is meant to remove something, say so with `op: remove` in a JSON patch".to_owned(),
+        Note::MisspeltAllow { written, code } => format!("a comment allows `{written}`, which is no code. Write `{code}`"),
+    }
+}
+
 /// Why something is not checked, as the rest of a sentence.
 pub(crate) fn skip_reason(reason: &SkipReason) -> String {
     match reason {
@@ -141,6 +159,9 @@ pub(crate) fn skip_reason(reason: &SkipReason) -> String {
         SkipReason::BuildFails { said: Some(said) } => format!("it does not build: {said}"),
         SkipReason::BuildFails { said: None } => "it does not build".to_owned(),
         SkipReason::Unreadable(fault) => crate::report::summary_and_fix(&Problem::new(fault.clone())).0,
+        SkipReason::Cycle { folder } => {
+            format!("it does not build: `{folder}` includes itself, through a cycle of kustomizations")
+        }
         SkipReason::UnusedComponent => "it is a Component, and no kustomization here uses it".to_owned(),
         SkipReason::OtherRepository => "its source is another repository".to_owned(),
         SkipReason::UnknownSource => "it names no path in this repository".to_owned(),

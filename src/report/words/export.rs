@@ -14,6 +14,18 @@ pub(super) fn of(fault: &ExportFault) -> Words {
             "this value of a Secret may come from `--set`, and an export would write it into a file",
             "keep it out of the export or, if it is no secret, make it the parameter's value in the config"
         ),
+        ExportFault::IgnoredSource { file } => say!(
+            "git ignores `{file}`, and its values would be copied into a new file that git does not ignore",
+            "keep it as an ordinary patch, in an overlay that you do not migrate or export"
+        ),
+        ExportFault::EncryptedSource { file } => say!(
+            "SOPS has encrypted `{file}`, and an export would keep today's ciphertext after the file is edited or its keys are rotated",
+            "keep it as an ordinary patch, in an overlay that you do not migrate or export"
+        ),
+        ExportFault::MarkedSource { file, line } => say!(
+            "line {line} of `{file}` has an `$imagepolicy` marker, and an export would keep today's image after Flux updates that line",
+            "move the value and its marker to the kustomization's `images`, or to an ordinary patch file in an overlay that you do not migrate or export"
+        ),
         ExportFault::Unsupported(unsupported) => of_unsupported(*unsupported),
         ExportFault::IntoComponent { folder } => say!(
             "`{folder}` is a Component, and the patches depend on the resources that each of its users has",

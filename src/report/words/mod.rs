@@ -24,7 +24,7 @@ mod target;
 mod validity;
 mod value;
 
-pub(crate) use self::check::skip_reason;
+pub(crate) use self::check::{note, skip_reason};
 pub(crate) use self::target::differing;
 use super::Redactor;
 use crate::problem::{Fault, Problem, Secrecy};

@@ -160,3 +160,49 @@ fn each_patch_meets_what_kustomize_has_made_of_those_before() {
     assert_eq!(findings(&report), ["a/kustomization.yaml:43 config-dropped"]);
     assert_eq!(report["findings"][0]["resources"], serde_json::json!(["Deployment web"]));
 }
+
+#[test]
+#[ignore = "needs kustomize"]
+fn where_a_replacement_would_mislead_the_finding_says_what_to_do() {
+    let json = |operations: &str| format!("- target: {{name: web}}\n  patch: |\n    {operations}\n");
+    let emptying = "- {op: add, path: /spec/template/spec/containers/0/env, value: []}";
+    let marked =
+        "containers:\n      - name: app\n        image: web:2 # {\"$imagepolicy\": \"a:b\"}\n        args: [-x]";
+    let cases = [
+        ("marker", marked.to_owned(), "image automation updates line 9 "),
+        ("empty", json(emptying), "write `op: replace`"),
+        (
+            "mixed",
+            json(&format!("{emptying}\n    - {{op: add, path: /spec/replicas, value: 2}}")),
+            "write `op: replace`",
+        ),
+        ("subset", json(&emptying.replace("[]", "[{name: HOST, value: db}]")), "changes nothing else"),
+        ("typo", json(&format!("{emptying} # krm-patch: allow config-droped")), "allows `config-droped`"),
+        ("missing", "- path: none.yaml".to_owned(), "starts at the kustomization's folder"),
+        ("nameless", "- patch: '{apiVersion: v1, kind: Secret, data: {a: b}}'".to_owned(), "add the resource's name"),
+    ];
+    let folder =
+        repository(&[("a/kustomization.yaml", "resources: [../b]"), ("b/kustomization.yaml", "resources: [../a]")]);
+    cases.iter().for_each(|(name, patch, _)| write_overlay(&folder, name, patch));
+    let report = report(&folder, &[]);
+    for (name, _, words) in cases {
+        let finding = report["findings"].as_array().unwrap().iter().find(|it| it["kustomizations"][0] == name).unwrap();
+        assert!(finding["fix"].as_str().unwrap().contains(words) && finding["advice"].is_null(), "{finding}");
+    }
+    assert!(report["skipped"][1]["reason"].as_str().unwrap().contains("`a` includes itself"), "{report}");
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_fault_inside_a_replaced_list_is_no_second_loss() {
+    let kiln = |zone| {
+        format!("{{apiVersion: a.test/v1, kind: Kiln, metadata: {{name: k}}, spec: {{zones: [{{name: {zone}}}]}}}}")
+    };
+    let folder = Folder::with(&[
+        ("kiln.yaml", &kiln("x")),
+        ("patch.yaml", &kiln("y")),
+        ("kustomization.yaml", "resources: [kiln.yaml]\npatches: [{path: patch.yaml}]\n"),
+    ]);
+    let found = findings(&report(&folder, &[]));
+    assert_eq!(found.iter().filter(|it| it.ends_with("config-dropped")).count(), 1, "{found:?}");
+}

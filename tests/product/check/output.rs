@@ -122,3 +122,31 @@ fn no_output_shows_a_value_of_a_secret() {
         assert!(!text.contains("hush"), "{text}");
     }
 }
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_baseline_does_not_accept_a_new_loss_in_the_same_place() {
+    let kiln = |spec: &str| format!("apiVersion: a.test/v1\nkind: Kiln\nmetadata: {{name: k}}\nspec: {spec}\n");
+    let many = "a, b, c, d, e, f, g, h, i, j";
+    for (base, patch, fewer, more) in [
+        (format!("{{args: [{many}]}}"), "{args: [-z]}", "{args: [j, a]}", format!("{{args: [{many}, k]}}")),
+        ("{l: [{p: 1}, {q: 1}]}".into(), "{l: [{z: 1}]}", "{l: [{q: 1}]}", "{l: [{p: 1}, {r: 1}]}".into()),
+        (
+            r#"{t: "a: 1\nb: 1\n"}"#.into(),
+            r#"{t: "z: 1\nw: 1\n"}"#,
+            r#"{t: "b: 2\na: 1\n"}"#,
+            r#"{t: "a: 1\nc: 1\n"}"#.into(),
+        ),
+    ] {
+        let folder = Folder::with(&[
+            ("kiln.yaml", &kiln(&base)),
+            ("patch.yaml", &kiln(patch)),
+            ("kustomization.yaml", "resources: [kiln.yaml]\npatches: [{path: patch.yaml}]\n"),
+        ]);
+        assert_eq!(report(&folder, &["--baseline", "b.json"])["accepted"], 1, "{base}");
+        for (spec, count) in [(fewer, 0), (&more, 1)] {
+            folder.write("kiln.yaml", kiln(spec));
+            assert_eq!(findings(&report(&folder, &["--baseline", "b.json"])).len(), count, "{spec}");
+        }
+    }
+}

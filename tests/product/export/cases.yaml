@@ -333,3 +333,49 @@
   input: *kiln
   config: |
     - {target: {name: bug}, patch: {spec: {door: shut}}}
+
+- name: every part of a merge key is tested, and one that is left out as null
+  input: &keyed |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: dns, labels: {tier: edge}, annotations: {owner: net}}
+    spec:
+      selector: {matchLabels: {app: dns}}
+      template:
+        metadata: {labels: {app: dns}}
+        spec:
+          tolerations: [{key: a, effect: NoSchedule}]
+          volumes: [{name: v, configMap: {name: zones}}]
+          containers:
+          - name: app
+            image: app:1
+            ports: [{containerPort: 53, protocol: TCP}, {containerPort: 80}]
+  config: |
+    - at: containers
+      patch: {ports: [{containerPort: 53, protocol: TCP, hostPort: 53}, {containerPort: 80, hostPort: 80}]}
+  flows: [["app:1", "app:2"], ["protocol: TCP}", "protocol: TCP, name: dns}"]]
+  stops: [["protocol: TCP", "protocol: UDP"], ["{containerPort: 80}", "{containerPort: 80, protocol: UDP}"]]
+
+- name: every part of an identity is tested
+  input: *keyed
+  config: |
+    - at: podTemplate
+      patch: [{op: remove, path: "/spec/tolerations/[effect=NoSchedule]"}]
+  stops: [["[{key: a,", "[{key: a, effect: NoExecute}, {key: a,"], ["[{key: a,", "[{key: a, value: b,"]]
+
+- name: every field that a selector names is tested
+  input: *keyed
+  config: |
+    - at: podTemplate
+      patch: [{op: add, path: "/spec/volumes/[configMap.name=zones]/configMap/optional", value: true}]
+  flows: [["{name: zones}", "{name: zones, defaultMode: 256}"]]
+  stops: [["{name: zones}", "{name: other}"]]
+
+- name: the labels and annotations that select a resource are tested
+  input: *keyed
+  config: |
+    - target: {labelSelector: tier=edge, annotationSelector: owner}
+      exclude: [{labelSelector: frozen}]
+      patch: {spec: {replicas: 0}}
+  flows: [["{tier: edge}", "{tier: edge, a: b}"]]
+  stops: [["tier: edge", "tier: db"], ["{owner: net}", "{a: b}"], ["{tier: edge}", "{tier: edge, frozen: x}"]]

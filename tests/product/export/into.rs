@@ -313,3 +313,49 @@ fn a_build_that_loads_files_as_flux_does_is_recorded() {
     export(&folder, "--refresh").succeeded();
     assert!(folder.read(GENERATED).contains("faster"));
 }
+
+#[test]
+#[ignore = "needs kustomize"]
+fn values_that_must_stay_in_their_file_are_neither_exported_nor_migrated() {
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData: {password: old}\n";
+    let local = secret.replace("old", "hunter2");
+    let encrypted = format!("{}sops: {{mac: x}}\n", secret.replace("old", "'ENC[AES256_GCM,data:AA==,type:str]'"));
+    let marked = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec:\n  template:\n    spec:\n      \
+        containers:\n      - name: app\n        image: app:2 # {\"$imagepolicy\": \"flux-system:app\"}\n";
+    let (into, migrate) = ("export -c prod/c.yaml --into prod", "migrate --export --write prod");
+    for (patch, ignored, command, cause) in [
+        (local.as_str(), "p.yaml", into, "git ignores `prod/p.yaml`"),
+        (&local, "/prod/c.*", into, "git ignores `prod/c.yaml`"),
+        (&local, "prod/p.yaml", migrate, "git ignores `prod/p.yaml`"),
+        (&local, "prod/kustomization.yaml", "migrate --write prod", "git ignores `prod/kustomization.yaml`"),
+        (&encrypted, "", into, "SOPS has encrypted `prod/p.yaml`"),
+        (&encrypted, "", migrate, "SOPS has encrypted `prod/p.yaml`"),
+        (marked, "", into, "line 9 of `prod/p.yaml` has an `$imagepolicy` marker"),
+        (marked, "", migrate, "line 9 of `prod/p.yaml` has an `$imagepolicy` marker"),
+        // Nothing is copied out of an ignored file here.
+        (&local, "prod/", into, ""),
+        (&local, "*.yaml\n!p.yaml\n!c.yaml", into, ""),
+        (&local, "p.yaml", "migrate --write prod", ""),
+    ] {
+        let patches = if command == into { "" } else { "patches: [{path: p.yaml}]\n" };
+        let folder = repository(&format!("- secret.yaml\n{patches}"), "- path: p.yaml\n");
+        [("prod/secret.yaml", secret), ("prod/p.yaml", patch), (".gitignore", ignored)]
+            .into_iter()
+            .for_each(|(name, text)| folder.write(name, text));
+        let before = files_under(folder.path());
+        let outcome = folder.patch(&Vec::from_iter(command.split(' ')), "");
+        assert!(outcome.stderr.contains(cause) && !outcome.stderr.contains("hunter2"), "{command}: {outcome:?}");
+        assert_eq!(outcome.code == Some(0), cause.is_empty(), "{command}: {outcome:?}");
+        assert_eq!(files_under(folder.path()) == before, !cause.is_empty(), "{command}");
+    }
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn printing_says_that_a_folder_already_has_an_export() {
+    let folder = repository("", PATCHES);
+    export(&folder, "-c prod/c.yaml --into prod").succeeded();
+    let outcome = export(&folder, "-c prod/c.yaml prod").succeeded();
+    assert_eq!(outcome.stdout, "patches: []\n");
+    assert!(outcome.stderr.starts_with("prod already lists an export"), "{outcome:?}");
+}
