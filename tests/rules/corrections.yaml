@@ -17,6 +17,10 @@
     base: {args: [cut, --rpm, "900", --wet, --mm, "3", --guard]}
     patch: {args: [cut, --rpm, "450", --mm, "6"]}
     error: ['args: [cut, --rpm, "450", --wet, --mm, "6", --guard]']
+  - name: An add of a command line is restated too, since a merge would repeat the flag
+    base: {args: [--rpm=900, --mm=3]}
+    ops: "- {op: add, path: /spec/args, value: [--mm=6]}"
+    error: ["{op: add, path: /spec/args, value: [--rpm=900, --mm=6]}"]
   - name: The only item of a list is merged into where that overwrites nothing
     base: {terms: [{matchExpressions: [{key: a}]}]}
     patch: {terms: [{matchExpressions: [{key: b}]}]}

@@ -104,8 +104,13 @@ impl<'a> Walk<'_, 'a> {
         let overwrite = if self.task == Task::Add { Overwrite::Add } else { Overwrite::Copy };
         let Some(lost) = removals::loss_of(self.cx, target, new, schema, overwrite) else { return };
         let with_op = |op| self.operation.with("op", op);
+        let written = self.operation.node.get("value").filter(|value| value.is_list() && target.kind() == Kind::List);
+        let restated = written.and_then(|list| {
+            Some(strategic::restated_command_line(target.at.field_name(), target.view(), list)?.written_like(list))
+        });
         let (remedy, keeping) = match (target.kind(), new.kind()) {
             _ if overwrite == Overwrite::Copy => (Remedy::RemoveFirst, Vec::new()),
+            _ if let Some(list) = restated => (Remedy::Restate, vec![self.operation.with("value", list)]),
             (Kind::List, Kind::List) | (Kind::Map, Kind::Map) => (Remedy::Merge, vec![with_op("merge")]),
             (Kind::List, _) => (Remedy::AddAtEnd, vec![self.operation.with("path", format!("{}/-", **self.pointer))]),
             (Kind::String, Kind::String) => (Remedy::MergeOrAppend, vec![with_op("merge"), with_op("append")]),

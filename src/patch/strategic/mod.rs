@@ -13,6 +13,7 @@ use krm_fn::yaml::{Kind, Node, NodeRef};
 pub(super) use self::alternatives::drop_alternatives;
 use self::directive::Directive;
 pub(super) use self::directive::{check, is_removal};
+pub(super) use self::refusal::restated_command_line;
 use super::{Context, documents, values};
 use crate::document;
 use crate::edit::Editable;

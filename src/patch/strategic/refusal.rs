@@ -92,7 +92,7 @@ fn only_item(list: NodeRef<'_>) -> Option<NodeRef<'_>> {
 }
 
 /// A command line that restates some of the old one, with the rest put back. Appending it would repeat those words.
-fn restated_command_line(field: &str, old: NodeRef<'_>, new: NodeRef<'_>) -> Option<Node> {
+pub(in crate::patch) fn restated_command_line(field: &str, old: NodeRef<'_>, new: NodeRef<'_>) -> Option<Node> {
     let alignment = loss::align_items(field, old, new);
     let is_restated = |(old, _): (usize, usize)| loss::setting_name(alignment.old[old]).is_some();
     let shares_words =

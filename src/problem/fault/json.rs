@@ -38,6 +38,8 @@ pub enum JsonFault {
 #[derive(Clone, Copy, Debug)]
 pub enum Remedy {
     Merge,
+    /// The value sets a flag that the old command line has too, which a merge would repeat.
+    Restate,
     /// The old value is a string.
     MergeOrAppend,
     /// The old value is a list, and the new one was meant as an item of it.

@@ -18,6 +18,7 @@ pub(super) fn of(fault: &JsonFault, redactor: Redactor) -> Words {
                     Remedy::Merge => {
                         "write `op: merge` to keep what is there. To drop it on purpose, write `op: replace`"
                     }
+                    Remedy::Restate => "list what should stay too. To drop it on purpose, write `op: replace`",
                     Remedy::MergeOrAppend => {
                         "write `op: merge` for a document or `op: append` for lines. To drop the old text on purpose, write `op: replace`"
                     }
