@@ -1,4 +1,4 @@
-//! The command line. Each command is one file, and one variant of [`Command`].
+//! The command line. Each command is one file, and one variant of `Command`.
 
 mod apply;
 mod check;
