@@ -29,7 +29,7 @@
   - name: A value under a misspelt field is not shown
     patch: {kind: Secret, stringdata: {word: new-word}}
     error: [stringData]
-  - name: A number that kustomize may have respelt is not shown
+  - name: A number that kustomize may have rewritten is not shown
     host: kustomize
     spec: {patches: [{patch: {stringData: {code: 48151623}}}]}
     error: [code]

@@ -111,7 +111,7 @@
 - resources: [{apiVersion: v1, kind: ConfigMap, metadata: {name: mill}}]
   host: kustomize
   cases:
-  - name: A number from an inline patch is refused under kustomize, which may have respelt it
+  - name: A number from an inline patch is refused under kustomize, which may have rewritten it
     spec: {patches: [{patch: {data: {mode: 488}}}]}
     error: [mode]
   - name: A boolean from an inline patch is quoted under kustomize

@@ -13,11 +13,11 @@ pub(super) fn of(fault: &ValueFault, redactor: Redactor) -> Words {
             "check the indentation, or put the text in quotes or after `|`"
         ),
         ValueFault::NormalizedNumber => say!(
-            "a string is wanted here, and kustomize has respelt the number of this inline patch (`0027` arrives as `23`)",
+            "a string is wanted here, and kustomize has rewritten the number of this inline patch (`0027` arrives as `23`)",
             "{KEEP_SPELLING}",
         ),
         ValueFault::NumberMayBeNormalized => say!(
-            "a number replaces a string here, and kustomize may have respelt it (`1.10` arrives as `1.1`)",
+            "a number replaces a string here, and kustomize may have rewritten it (`1.10` arrives as `1.1`)",
             "{KEEP_SPELLING}",
         ),
         ValueFault::AmbiguousBool { word } => {

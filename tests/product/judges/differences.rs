@@ -192,5 +192,9 @@ fn of_ports(key: &str, sides: Sides<'_>) -> Option<&'static str> {
 
 /// Why we alone refuse, by the code of the error.
 pub fn of_our_refusal(code: &str) -> Option<&'static str> {
-    (code == "item-fits-several").then_some("a port that fits several by name is refused")
+    match code {
+        "item-fits-several" => Some("a port that fits several by name is refused"),
+        "empty-list-changes-nothing" => Some("`[]` in a list that merges is refused, where kubectl ignores it"),
+        _ => None,
+    }
 }

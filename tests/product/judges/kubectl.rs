@@ -58,7 +58,9 @@ fn a_strategic_merge_agrees_with_kubectl_or_differs_for_a_known_reason() {
         let (patched, errors) =
             kubectl.patch("strategic", &document, &resources.each_ref().map(Value::to_string).join("\n"));
         resources.map(|base| {
-            let ours = patch(&json!({"patch": spelt(&mut rng, &document)}), &spelt(&mut rng, &base));
+            // kubectl has no rule of loss, and that rule has a judge of its own.
+            let entry = json!({"patch": spelt(&mut rng, &document), "options": {"allowOverwrite": true}});
+            let ours = patch(&entry, &spelt(&mut rng, &base));
             let theirs = patched.iter().find(|other| other["metadata"]["name"] == base["metadata"]["name"]);
             match (ours, theirs) {
                 (Ok(ours), Some(theirs)) => compare(kind, &base, &document, &ours.data, theirs),
