@@ -290,3 +290,16 @@
     base: {podLabels: {app: a}}
     ops: [{op: add, path: /spec/podLabels/wood.test/saw, value: a}]
     error: [/spec/podLabels/wood.test~1saw]
+  - name: A value with nothing after it does not replace a list
+    ops: |
+      - op: replace
+        path: /spec/bits
+        value:
+    error: [/spec/bits]
+  - name: After a test has failed the next operations report nothing
+    ops: [{op: test, path: /spec/bits/0/mm, value: 9}, {op: remove, path: /spec/rests}]
+    error: [test-failed]
+    messages: 1
+  - name: A flag that is on may not stand on an operation that ignores it
+    ops: [{op: remove, path: /spec/bits/0, after: true}]
+    error: [bad-operation]

@@ -144,3 +144,9 @@
   - name: A field that stands one level too high is moved down
     patch: "runAsUser: 1000"
     error: [corrected patch, securityContext]
+  - name: A label's value starts with a letter or digit
+    ops: [{op: add, path: /metadata/labels, value: {wood: -oak}}]
+    error: [invalid-result, at each end]
+  - name: A lone dollar sign is no placeholder
+    ops: [{op: add, path: /metadata/labels, value: {wood: $oak}}]
+    error: [invalid-result, at each end]
