@@ -134,10 +134,10 @@
   cases:
   - name: A word where a list is wanted gets its brackets
     ops: [{op: add, path: /spec/containers/0/args, value: --wet}]
-    error: [schema-mismatch, '"value": ["--wet"]']
+    error: [schema-mismatch, 'value: [--wet]}']
   - name: A list of one where a boolean is wanted loses its brackets
     ops: [{op: add, path: /spec/containers/0/tty, value: [true]}]
-    error: [schema-mismatch, '"value": true']
+    error: [schema-mismatch, 'value: true}']
   - name: A misspelt field is corrected in the pointer
     ops: [{op: add, path: /spec/containers/0/workinDir, value: /mill}]
     error: [misspelt-field, /spec/containers/0/workingDir]
