@@ -12,8 +12,6 @@ enum Command {
     Bench(bench::Bench),
     #[command(hide = true)]
     Measure(bench::Measure),
-    #[command(hide = true)]
-    Events(bench::Events),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -21,6 +19,5 @@ fn main() -> anyhow::Result<()> {
         Command::SchemaTable(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Measure(command) => command.run(),
-        Command::Events(command) => command.run(),
     }
 }

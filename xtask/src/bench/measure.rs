@@ -56,21 +56,6 @@ impl Measure {
     }
 }
 
-/// Count the parser's events on stdin, on one thread: the least that any program on this parser must do
-#[derive(clap::Args)]
-pub struct Events;
-
-impl Events {
-    pub fn run(self) -> anyhow::Result<()> {
-        let text = io::read_to_string(io::stdin())?;
-        println!(
-            "{}",
-            granit_parser::Parser::new_from_str(&text).try_fold(0_u64, |count, event| event.map(|_| count + 1))?
-        );
-        Ok(())
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Timing {
     pub time: Duration,

@@ -14,7 +14,7 @@ use std::process::Command;
 use anyhow::{Context, ensure};
 use clap::ValueEnum;
 
-pub use self::measure::{Events, Measure};
+pub use self::measure::Measure;
 
 /// Time krm-patch against its peers, and at one and ten times the size of its input
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! The same job, done by krm-patch and by the tools that people use today.
 
 use std::collections::HashMap;
-use std::{env, fs};
+use std::fs;
 
 use anyhow::ensure;
 use krm_fn::ResourceList;
@@ -89,7 +89,6 @@ fn compare(setup: &Setup, name: &str, job: &Job, with_quadratic_peers: bool) -> 
         "kyaml, no patches",
         time_giving(&scratch, &["kustomize", "cfg", "cat", "--format=false"], "list.yaml", &unpatched)?,
     );
-    row("our parser's events", scratch.time(&[&env::current_exe()?.display().to_string(), "events"], "list.yaml", 0)?);
     row("`cat`", scratch.time(&["cat"], "list.yaml", 0)?);
     Ok(())
 }
