@@ -104,6 +104,10 @@
   - name: Text that is appended to YAML may not repeat a key
     ops: [{op: append, path: /data/values, value: "b: [q]\n"}]
     error: [breaks-document, a key twice]
+  - name: A repeated key is a loss, which allowInvalid does not permit
+    entry: {target: {name: mill}, options: {allowInvalid: true}}
+    ops: [{op: append, path: /data/values, value: "b: [q]\n"}]
+    error: [breaks-document]
   - name: A substitution may not break a JSON file
     ops: [{op: substitute, path: /data/saw.json, find: "24", value: many}]
     error: [breaks-document]

@@ -93,8 +93,12 @@ impl<'a> Walk<'_, 'a> {
         let format = document::format_around(string.at).unwrap_or(Format::Yaml);
         let new = document::with_text(format, string.view(), edited)
             .map_err(|cause| self.failed(string.at, JsonFault::Unwritable { format, cause }))?;
-        let is_checked = !self.cx.settings.options.allow_invalid;
-        if let Some(fault) = is_checked.then(|| documents::damage(string, new.view())).flatten() {
+        let options = self.cx.settings.options;
+        let is_allowed = |fault: &JsonFault| match fault {
+            JsonFault::RepeatsKey => options.allow_overwrite,
+            _ => options.allow_invalid,
+        };
+        if let Some(fault) = documents::damage(string, new.view()).filter(|fault| !is_allowed(fault)) {
             return Err(self.failed(string.at, fault));
         }
         self.cx.editor.replace(string, new, self.pointer.node.view());

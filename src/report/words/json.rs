@@ -75,7 +75,7 @@ pub(super) fn of(fault: &JsonFault, redactor: Redactor) -> Words {
         ),
         JsonFault::RepeatsKey => say!(
             "the string holds YAML, and this edit would give it a key twice, so that one value is lost",
-            "edit its data, with `op: merge` or a path into the string. If this is meant, set `options: {{allowInvalid: true}}`"
+            "edit its data, with `op: merge` or a path into the string. If this is meant, set `options: {{allowOverwrite: true}}`"
         ),
         JsonFault::AddMakesDuplicate { item } => {
             let item = redactor.name(item);
