@@ -195,6 +195,7 @@ pub fn of_our_refusal(code: &str) -> Option<&'static str> {
     match code {
         "item-fits-several" => Some("a port that fits several by name is refused"),
         "empty-list-changes-nothing" => Some("`[]` in a list that merges is refused, where kubectl ignores it"),
+        "variable-used-too-early" => Some("a variable that stands before one that it uses is refused"),
         _ => None,
     }
 }
