@@ -25,7 +25,7 @@ pub(crate) fn holds_secret(patch: &str, old: &Resource, new: &Resource) -> bool 
 }
 
 /// The warning for a config that holds secret values of these resources, if there are any.
-pub(crate) fn secret_warning(resources: Vec<Resource>) -> Option<Problem> {
+pub(super) fn secret_warning(resources: Vec<Resource>) -> Option<Problem> {
     (!resources.is_empty()).then(|| Problem {
         resources,
         secrecy: Secrecy::Secret,

@@ -19,10 +19,10 @@ use self::trial::Trial;
 use self::trial::plan_of;
 use super::draft::{Config, Draft, with_entries_edited};
 use super::{Refusal, findings};
-use crate::derive::{self, invalid};
+use crate::derive::invalid;
 use crate::kustomize::{Kustomization, Scratch};
 use crate::path::Pointer;
-use crate::problem::{BuildDifference, MigrationFault, Pin, Problem};
+use crate::problem::{BuildDifference, MigrationFault, Pin, Problem, Secrecy};
 
 /// Every kept edit lifts one refusal, but may bring another.
 const MAX_REFUSALS: usize = 10_000;
@@ -129,13 +129,17 @@ impl<'p> Pinning<'p> {
             }
             last = self.allow_invalid(last, pins)?;
         }
+        // The value may come from a file that is kept out of the repository.
+        if !with_secrets.is_empty() {
+            let fault = MigrationFault::WouldWriteSecret;
+            return Err(Refusal(vec![Problem { resources: with_secrets, secrecy: Secrecy::Secret, ..fault.into() }]));
+        }
         if last.refusals.is_empty() && last.invalid.is_empty() && last.mismatches.is_empty() {
             pins.extend(
                 trial.problems(trial.mismatches.iter(), |difference| {
                     MigrationFault::Pinned(difference, Pin::ExtraPatch)
                 }),
             );
-            pins.extend(derive::secret_warning(with_secrets));
             return Ok(());
         }
         if last.mismatches.is_empty() {

@@ -14,6 +14,7 @@ pub enum MigrationFault {
     BuildFails { command: String, said: Option<String> },
     NewBuildFails { said: Option<String> },
     CannotPin,
+    WouldWriteSecret,
     OverlayWouldDiffer { overlay: String },
     BuildWouldDiffer(BuildDifference),
     Pinned(BuildDifference, Pin),
@@ -57,7 +58,7 @@ impl MigrationFault {
             Self::FieldInOtherCase { .. } | Self::AbsolutePath { .. } => ("respell-first", Error),
             Self::ComponentAlone { .. } | Self::OverlayLacksFolder { .. } => ("needs-overlay", Error),
             Self::BuildFails { .. } | Self::NewBuildFails { .. } => ("build-fails", Error),
-            Self::CannotPin => ("cannot-pin", Error),
+            Self::CannotPin | Self::WouldWriteSecret => ("cannot-pin", Error),
             Self::BuildWouldDiffer(_) | Self::ResourceOrderWouldDiffer | Self::OverlayWouldDiffer { .. } => {
                 ("build-would-differ", Error)
             }

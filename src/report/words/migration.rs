@@ -38,6 +38,10 @@ pub(super) fn of(fault: &MigrationFault, problem: &Problem, redactor: Redactor) 
             "krm-patch refuses what follows, and no spelling keeps today's result, so nothing is written",
             "correct the patch, which changes the build, and migrate again"
         ),
+        MigrationFault::WouldWriteSecret => say!(
+            "keeping today's result would put a Secret's value into the config, so nothing is written",
+            "take the patch for this Secret out of the kustomization, migrate the rest, and put it back"
+        ),
         MigrationFault::OverlayWouldDiffer { overlay } => say!(
             "the build of `{overlay}` would change with what it uses, as follows, so nothing is written",
             "migrate what it uses one by one, each with `--via {overlay}`"

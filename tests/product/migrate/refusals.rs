@@ -45,6 +45,24 @@ fn nothing_is_written_unless_the_build_stays_the_same() {
 
 #[test]
 #[ignore = "needs kustomize"]
+fn no_value_of_a_secret_is_written_into_the_config() {
+    // kustomize copies the base64, and krm-patch decodes it.
+    let rest = "secretGenerator: [{name: s, envs: [.env]}]
+patches:
+- target: {kind: Secret}
+  patch: |
+    - {op: add, path: /stringData, value: {}}
+    - {op: copy, from: /data/PIN, path: /stringData/COPY}
+";
+    let said = refused(&overlay(rest, &[("app/.env", "PIN=hunter1\n")]), &["app"]);
+    assert!(
+        said.starts_with("error[cannot-pin]") && said.contains("Secret's value") && !said.contains("aHVudGVy"),
+        "{said}"
+    );
+}
+
+#[test]
+#[ignore = "needs kustomize"]
 fn a_failing_build_is_reported_with_its_cause_and_no_secret() {
     for (rest, cause) in [
         ("patches: [{path: secret.yaml}]\n", "/app/secret.yaml` does not exist"),
