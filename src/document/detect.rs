@@ -36,6 +36,11 @@ pub(crate) fn format_of(key: &str, string: NodeRef<'_>) -> Format {
     }
 }
 
+/// Whether a text is strict JSON. YAML reads much that is not.
+pub(crate) fn is_json(text: &str) -> bool {
+    serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+}
+
 fn confirmed(named: Format, text: &str) -> Format {
     let is_bracketed = text.starts_with(['{', '[', '/']);
     match named {

@@ -26,7 +26,7 @@ use std::sync::Arc;
 use krm_fn::yaml::{Encoding, Node, NodeRef, NotADocument, SyntaxErrorKind};
 
 pub(crate) use self::base64::Storage;
-pub(crate) use self::detect::{Base64, format_of, holds_base64};
+pub(crate) use self::detect::{Base64, format_of, holds_base64, is_json};
 pub(crate) use self::spelling::{EditedText, copied_into, differ_in_meaning, in_place_of, with_text};
 use self::splices::Splices;
 use crate::path::{Format, Location, Step};

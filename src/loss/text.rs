@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 use krm_fn::yaml::{Node, NodeRef};
-use serde::de::IgnoredAny;
 
 use super::{Search, Site, shortened};
 use crate::document::{self, Base64};
@@ -52,7 +51,7 @@ pub(crate) fn document_in(string: NodeRef<'_>, at: Location<'_>) -> Option<(Node
     let text = string.as_str().filter(|_| !document::is_too_deep(at))?;
     let format = document::format_of(at.field_name(), string);
     // One line is YAML only by chance, as `note: hello`, `[a-z]` and `{.status}` are.
-    let is_json = || text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<IgnoredAny>(text).is_ok();
+    let is_json = || text.trim_start().starts_with(['{', '[']) && document::is_json(text);
     if format == Format::Yaml && !text.contains('\n') && !is_json() {
         return None;
     }

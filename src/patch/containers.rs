@@ -22,7 +22,7 @@ pub(super) fn refuse_misnamed(
     }
     let name = |container: NodeRef<'_>| part_of(container, "name").map_or("", NodeRef::text).to_owned();
     let present = (0..finder.base_length).filter(|index| !finder.removed.contains(index));
-    let mut present = present.filter_map(|index| list.item(index));
+    let present = present.filter_map(|index| list.item(index));
     let count = finder.base_length - finder.removed.iter().filter(|&&index| index < finder.base_length).count();
     let (fault, meant) = match part_of(new, "image") {
         _ if count == 0 => return false,
@@ -31,7 +31,7 @@ pub(super) fn refuse_misnamed(
             let meant = near_miss(&name(new), present.first.iter().map(String::as_str)).map(str::to_owned);
             (MergeFault::ContainerWithoutImage { name: name(new), present }, meant)
         }
-        Some(_) if cx.settings.options.allow_overwrite || cx.settings.options.strict => return false,
+        Some(_) if cx.settings.options.allows_loss() => return false,
         // With a command of its own, it is plainly another container.
         Some(_) if new.get("command").or(new.get("args")).is_some() => return false,
         Some(image) => {
@@ -39,7 +39,7 @@ pub(super) fn refuse_misnamed(
                 part_of(*old, "image").is_some_and(|old| is_other_version(old.text(), image.text()))
             };
             // Pods have few containers, and the limit keeps a patch of thousands linear.
-            let Some(meant) = present.by_ref().take(MAX_COMPARED).find(has_other_version).map(name) else {
+            let Some(meant) = present.take(MAX_COMPARED).find(has_other_version).map(name) else {
                 return false;
             };
             (MergeFault::ContainerRunsSameImage { name: name(new), meant: meant.clone() }, Some(meant))

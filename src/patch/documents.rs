@@ -1,7 +1,6 @@
 //! Goes from a string into the document that it holds.
 
 use krm_fn::yaml::{Node, NodeRef};
-use serde::de::IgnoredAny;
 
 use crate::document;
 use crate::edit::Editable;
@@ -44,9 +43,10 @@ pub(super) fn damage(string: &Editable<'_>, new: NodeRef<'_>) -> Option<JsonFaul
         return None;
     }
     let (old, format) = (string.view(), document::format_of(key, string.view()));
-    // YAML reads much that is no JSON.
-    let is_json = |text: NodeRef<'_>| serde_json::from_str::<IgnoredAny>(text.text()).is_ok();
-    let breaks_json = key.ends_with(".json") && format == Format::Yaml && !is_json(new) && is_json(old);
+    let breaks_json = key.ends_with(".json")
+        && format == Format::Yaml
+        && !document::is_json(new.text())
+        && document::is_json(old.text());
     let has_repeated_key = |root: &Node| format == Format::Yaml && repeats_key(root.view());
     let was_sound = || document::read(old, format).is_ok_and(|root| !has_repeated_key(&root));
     match document::read(new, format) {

@@ -46,5 +46,12 @@ pub(crate) struct Options {
     pub strict: bool,
 }
 
+impl Options {
+    /// Whether a patch may drop what it does not ask to remove.
+    pub(super) fn allows_loss(self) -> bool {
+        self.allow_overwrite || self.strict
+    }
+}
+
 /// As a config spells them.
 pub(crate) static OPTIONS: LazyLock<&[&str]> = LazyLock::new(field_names::<Options>);

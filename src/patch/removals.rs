@@ -22,7 +22,7 @@ pub(super) fn loss_of(
     schema: SchemaCursor<'_>,
     overwrite: Overwrite,
 ) -> Option<TruncatedList> {
-    if cx.settings.options.allow_overwrite || cx.settings.options.strict {
+    if cx.settings.options.allows_loss() {
         return None;
     }
     let old = without_bookkeeping(target.at, target.view());
@@ -32,9 +32,8 @@ pub(super) fn loss_of(
 
 /// Refuses a `null` that would remove `old` although its author may not have written it. Returns whether it did.
 pub(super) fn refuse_blank(cx: &mut Context<'_>, at: Location<'_>, old: NodeRef<'_>, null: NodeRef<'_>) -> bool {
-    let options = cx.settings.options;
     let problem = match cx.numbers {
-        _ if !null.is_null() || old.is_null() || options.allow_overwrite || options.strict => return false,
+        _ if !null.is_null() || old.is_null() || cx.settings.options.allows_loss() => return false,
         _ if loss::is_blank(null) => cx.problem(at, MergeFault::BlankKey, null).suggest_dropping(null, Node::null()),
         Numbers::Normalized if !old.kind().is_scalar() => cx.problem(at, MergeFault::NullMayBeBlank, null),
         _ => return false,
@@ -87,8 +86,7 @@ fn check_missing_key(
 
 /// Why a blank `key`, which `map` lacks, was probably meant to set something.
 fn meant_as_value(cx: &Context<'_>, map: &Editable<'_>, key: &str, blank: NodeRef<'_>) -> Option<MergeFault> {
-    let options = cx.settings.options;
-    if !loss::is_blank(blank) || options.allow_overwrite || options.strict {
+    if !loss::is_blank(blank) || cx.settings.options.allows_loss() {
         return None;
     }
     // A volume with no source is an `emptyDir` anyway.

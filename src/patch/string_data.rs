@@ -15,8 +15,7 @@ const STRING_DATA: &str = "stringData";
 
 /// The resource before a patch, if it is a Secret whose values the patch may not drop.
 pub(super) fn secret_before(cx: &Context<'_>, root: &Editable<'_>) -> Option<Node> {
-    let options = cx.settings.options;
-    let is_checked = root.at.depth() == 0 && !options.allow_overwrite && !options.strict;
+    let is_checked = root.at.depth() == 0 && !cx.settings.options.allows_loss();
     (is_checked && document::holds_base64(root.view(), DATA)).then(|| root.view().to_node())
 }
 

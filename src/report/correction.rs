@@ -1,8 +1,8 @@
 //! The corrected spelling that a message offers for pasting.
 
 use krm_fn::yaml::Node;
-use serde::de::IgnoredAny;
 
+use crate::document;
 use crate::problem::Problem;
 
 /// A longer patch is not shown whole.
@@ -14,7 +14,7 @@ pub(super) fn to_show(problem: &Problem) -> Option<(&'static str, String)> {
     // Between brackets, an item with a dash could not be pasted.
     let written = problem.origin.as_ref()?.root.view().span().map_or("", |span| span.text());
     let is_in_brackets = written.starts_with('[');
-    let is_json = serde_json::from_str::<IgnoredAny>(written).is_ok();
+    let is_json = document::is_json(written);
     let whole = match (correction.is_operation, correction.whole.view()) {
         (true, operation) if is_json => ("corrected operation:", operation.to_json()),
         (true, operation) if is_in_brackets => ("corrected operation:", operation.to_flow()),
